@@ -1,0 +1,30 @@
+package io.hexlake.core.area;
+
+/** The cells that may have events and rows. Implementations are thread-safe. */
+public interface ServiceArea {
+  ServiceArea EVERYWHERE = center -> TileMask.FULL;
+
+  /** Returns the area's part of the tile that has the given middle cell. */
+  TileMask within(long tileCenter);
+
+  /** The part of a service area that lies in one tile. */
+  interface TileMask {
+    TileMask FULL =
+        new TileMask() {
+          @Override
+          public boolean contains(long cell) {
+            return true;
+          }
+
+          @Override
+          public boolean isEmpty() {
+            return false;
+          }
+        };
+
+    /** The cell must belong to the tile. */
+    boolean contains(long cell);
+
+    boolean isEmpty();
+  }
+}

@@ -1,0 +1,49 @@
+package io.hexlake.core.h3;
+
+/**
+ * Reads the hierarchy from a valid cell's bits, with no native call. A cell holds its resolution in
+ * bits 52 to 55 and one three-bit digit per level below that; unused digits are all ones.
+ */
+public final class CellBits {
+  private static final int RESOLUTION_SHIFT = 52;
+  private static final long RESOLUTION_MASK = 0xfL << RESOLUTION_SHIFT;
+  private static final int DIGIT_BITS = 3;
+
+  private CellBits() {}
+
+  public static int resolution(long cell) {
+    return (int) ((cell & RESOLUTION_MASK) >>> RESOLUTION_SHIFT);
+  }
+
+  /** The number of low bits that cells of this resolution leave unused. */
+  public static int unusedBits(int resolution) {
+    return DIGIT_BITS * (Cells.MAX_RESOLUTION - resolution);
+  }
+
+  public static long parent(long cell, int resolution) {
+    return withResolution(cell, resolution) | unusedMask(resolution);
+  }
+
+  public static long centerChild(long cell, int resolution) {
+    long digitsCleared = cell & ~unusedMask(resolution(cell));
+    return withResolution(digitsCleared, resolution) | unusedMask(resolution);
+  }
+
+  /** The cell's digits below the given coarser resolution. */
+  public static int digitsBelow(long cell, int resolution) {
+    return (int) ((cell & unusedMask(resolution)) >>> unusedBits(resolution(cell)));
+  }
+
+  /** The inverse of {@link #digitsBelow}, given the centre child, whose digits there are zero. */
+  public static long withDigits(long centerChild, int digits) {
+    return centerChild | ((long) digits << unusedBits(resolution(centerChild)));
+  }
+
+  private static long unusedMask(int resolution) {
+    return (1L << unusedBits(resolution)) - 1;
+  }
+
+  private static long withResolution(long cell, int resolution) {
+    return (cell & ~RESOLUTION_MASK) | ((long) resolution << RESOLUTION_SHIFT);
+  }
+}

@@ -1,0 +1,17 @@
+package io.hexlake.core.tile;
+
+/** Sums the counts around each cell of one tile: add all counts, finish, then read. */
+interface DiskSums {
+  /** Adds a count to the window with this index and to all longer ones. */
+  void add(long cell, int firstWindow, int count);
+
+  void finish();
+
+  /** Whether the largest ring and window of the cell with this rank hold any count. */
+  boolean isOccupied(int rank);
+
+  /** Writes one ring's sum for each window. */
+  void read(int rank, int ringIndex, int[] sumByWindow);
+
+  int ringSize(int rank, int ringIndex);
+}

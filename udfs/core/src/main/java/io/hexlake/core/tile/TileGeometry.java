@@ -1,0 +1,15 @@
+package io.hexlake.core.tile;
+
+/** A tile and the cells within some reach of it. Immutable, as far as callers can tell. */
+sealed interface TileGeometry permits FlatTile, CurvedTile {
+  /** The tiles that have a cell within reach of the given cell of this tile. Do not modify. */
+  long[] tilesNear(long cell);
+
+  int cellCount();
+
+  /** The tile's cell with this rank, in ascending order. */
+  long cell(int rank);
+
+  /** Roughly how much memory this holds. */
+  int weightInBytes();
+}

@@ -1,0 +1,37 @@
+package io.hexlake.flink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.hexlake.core.area.PolygonArea;
+import io.hexlake.core.area.ServiceArea;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.apache.flink.core.fs.Path;
+
+/** Reads service areas through Flink's file systems, so that workers need no shared disk. */
+final class ServiceAreas {
+  private static final LoadingCache<String, ServiceArea> CACHE =
+      Caffeine.newBuilder().maximumSize(4).build(ServiceAreas::read);
+
+  private ServiceAreas() {}
+
+  /**
+   * Takes the address of a file of well-known text, or an empty string for the whole globe. The
+   * file is read once per process, so a changed area needs a new address.
+   */
+  static ServiceArea at(String address) {
+    return address.isEmpty() ? ServiceArea.EVERYWHERE : CACHE.get(address);
+  }
+
+  private static ServiceArea read(String address) {
+    Path path = new Path(address);
+    try (InputStream in = path.getFileSystem().open(path)) {
+      return new PolygonArea(new String(in.readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the service area at " + address, e);
+    }
+  }
+}
