@@ -1,0 +1,27 @@
+-- Completes the windows that begin_hours.sql claimed, now that their features are stored.
+INSERT INTO window_log
+WITH stored AS (
+    SELECT window_end, COUNT(*) AS row_count
+    FROM features
+    WHERE
+        side = '${side}'
+        AND window_end >= TIMESTAMP '${from} UTC'
+        AND window_end < TIMESTAMP '${to} UTC'
+    GROUP BY window_end
+)
+
+SELECT
+    claimed.side,
+    claimed.window_end,
+    claimed.revision + 1,
+    claimed.writer,
+    claimed.digest,
+    claimed.service_area,
+    COALESCE(stored.row_count, 0)
+FROM window_log AS claimed
+LEFT JOIN stored ON claimed.window_end = stored.window_end
+WHERE
+    claimed.side = '${side}'
+    AND claimed.revision = ${revision}
+    AND claimed.window_end >= TIMESTAMP '${from} UTC'
+    AND claimed.window_end < TIMESTAMP '${to} UTC';

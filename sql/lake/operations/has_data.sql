@@ -1,0 +1,4 @@
+SELECT
+    EXISTS (SELECT 1 FROM events)
+    OR EXISTS (SELECT 1 FROM features)
+    OR EXISTS (SELECT 1 FROM loads) AS has_data;

@@ -1,0 +1,3 @@
+SELECT *
+FROM loads
+ORDER BY started_at, file_name;

@@ -1,0 +1,2 @@
+SELECT *
+FROM schema_info;

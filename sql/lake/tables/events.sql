@@ -1,0 +1,26 @@
+-- Grain: side, source and position. This table is the truth that features are computed from.
+CREATE TABLE IF NOT EXISTS events (
+    event_time TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the event happened',
+    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    product VARCHAR NOT NULL COMMENT 'any, where the record named none',
+    actor_id VARCHAR COMMENT 'Who sent the event. An actor counts once per minute',
+    lat DOUBLE NOT NULL COMMENT 'Latitude in degrees',
+    lng DOUBLE NOT NULL COMMENT 'Longitude in degrees',
+    cell BIGINT NOT NULL COMMENT 'H3 cell, at the resolution in schema_info',
+    source VARCHAR NOT NULL COMMENT 'The file, by a hash of its content, or the topic and partition',
+    position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
+    ingested_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the event was stored',
+    is_late BOOLEAN NOT NULL COMMENT 'Whether a stream had already closed its minute',
+    fingerprint INTEGER COMMENT 'Hash of time, cell, product and actor, to find stale features'
+)
+COMMENT 'Every accepted event.'
+WITH (
+    format_version = 2,
+    partitioning = ARRAY['day(event_time)', 'side'],
+    extra_properties = MAP_FROM_ENTRIES(ARRAY[
+        -- A load has a file open for each of its days, and each buffers one row group.
+        ('write.parquet.row-group-size-bytes', '16777216'),
+        ('write.metadata.metrics.column.source', 'full'),
+        ('write.metadata.delete-after-commit.enabled', 'true')
+    ])
+);

@@ -1,0 +1,19 @@
+-- Grain: side, source and position.
+CREATE TABLE IF NOT EXISTS rejected_events (
+    rejected_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the record was stored',
+    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    source VARCHAR NOT NULL COMMENT 'The file, by a hash of its content, or the topic and partition',
+    position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
+    reason VARCHAR NOT NULL COMMENT 'Why the record is no event',
+    payload VARCHAR COMMENT 'The record as it was read, cut at 64 KiB'
+)
+COMMENT 'Every record that was read and is no event.'
+WITH (
+    format_version = 2,
+    partitioning = ARRAY['day(rejected_at)'],
+    extra_properties = MAP_FROM_ENTRIES(ARRAY[
+        ('write.metadata.metrics.column.source', 'full'),
+        ('write.metadata.metrics.column.payload', 'none'),
+        ('write.metadata.delete-after-commit.enabled', 'true')
+    ])
+);

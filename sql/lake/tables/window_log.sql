@@ -1,0 +1,20 @@
+-- Grain: side, minute and revision. Writers only append here, and the highest revision holds.
+-- A batch run notes its windows before it touches `features`, and again with their row counts
+-- afterwards, so a run that dies in between leaves them stale.
+CREATE TABLE IF NOT EXISTS window_log (
+    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'As in features',
+    revision BIGINT NOT NULL COMMENT 'Grows from run to run',
+    writer VARCHAR NOT NULL COMMENT 'batch or stream',
+    digest BIGINT NOT NULL COMMENT 'Sum of the fingerprints of the events that the writer saw',
+    service_area VARCHAR NOT NULL COMMENT 'The area that the writer used, as in schema_info',
+    row_count BIGINT COMMENT 'Rows in features. NULL until they are written'
+)
+COMMENT 'Bookkeeping: what the features of each minute were computed from.'
+WITH (
+    format_version = 2,
+    partitioning = ARRAY['month(window_end)'],
+    extra_properties = MAP_FROM_ENTRIES(ARRAY[
+        ('write.metadata.delete-after-commit.enabled', 'true')
+    ])
+);

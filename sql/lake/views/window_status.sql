@@ -1,0 +1,71 @@
+-- Grain: side and minute, for each minute that has events in its windows, rows or a log entry.
+-- Commits to two tables are never atomic together, so staleness is derived here, not flagged.
+CREATE OR REPLACE VIEW window_status
+COMMENT 'Bookkeeping: whether the stored features of each minute match the stored events.'
+SECURITY DEFINER AS
+WITH minutes AS (
+    SELECT
+        side,
+        DATE_TRUNC('minute', event_time) AS minute_start,
+        COUNT(*) AS event_count,
+        SUM(COALESCE(fingerprint, 1)) AS digest
+    FROM events
+    GROUP BY 1, 2
+),
+
+-- A union, where a full join would keep a filter on the time from reaching the tables.
+facts (side, window_end, event_count, digest, stored_rows, revision, writer, logged) AS (
+    SELECT
+        side,
+        DATE_ADD('minute', age, minute_start),
+        IF(age = 1, event_count, 0),
+        digest,
+        0, NULL, NULL, NULL
+    FROM minutes
+    CROSS JOIN UNNEST(SEQUENCE(1, 32)) AS ages (age)
+    UNION ALL
+    SELECT side, window_end, 0, 0, COUNT(*), NULL, NULL, NULL
+    FROM features
+    GROUP BY side, window_end
+    UNION ALL
+    SELECT
+        side, window_end, 0, 0, 0,
+        revision,
+        IF(row_count IS NOT NULL, writer),
+        CAST(
+            ROW(digest, service_area, row_count)
+            AS ROW(digest BIGINT, service_area VARCHAR, row_count BIGINT)
+        )
+    FROM window_log
+),
+
+windows AS (
+    SELECT
+        side,
+        window_end,
+        SUM(event_count) AS event_count,
+        SUM(digest) AS digest,
+        SUM(stored_rows) AS stored_rows,
+        COUNT_IF(writer = 'batch') > 0 AS was_computed,
+        COUNT_IF(writer = 'stream') > 0 AS was_streamed,
+        MAX_BY(logged, revision) AS logged
+    FROM facts
+    WHERE window_end <= CURRENT_TIMESTAMP
+    GROUP BY side, window_end
+)
+
+SELECT
+    side,
+    window_end,
+    event_count,
+    digest,
+    stored_rows,
+    was_streamed,
+    was_computed
+    OR (was_streamed AND stored_rows = COALESCE(logged.row_count, stored_rows)) AS is_stored,
+    logged IS NULL
+    OR logged.row_count IS DISTINCT FROM stored_rows
+    OR logged.digest <> digest
+    OR (digest > 0 AND logged.service_area <> schema_info.service_area) AS is_stale
+FROM windows
+CROSS JOIN schema_info;

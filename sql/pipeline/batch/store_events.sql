@@ -1,0 +1,36 @@
+-- Both inserts share one plan for `checked_records`, so each record is read and judged once.
+SET 'table.optimizer.reuse-optimize-block-with-digest-enabled' = 'true';
+SET 'table.optimizer.reuse-source-enabled' = 'true';
+
+EXECUTE STATEMENT SET
+BEGIN
+
+INSERT INTO events
+SELECT
+    event_time,
+    side,
+    product,
+    actor_id,
+    lat,
+    lng,
+    cell,
+    `source`,
+    `position`,
+    received_at AS ingested_at,
+    FALSE AS is_late,
+    hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint
+FROM checked_records
+WHERE reason IS NULL;
+
+INSERT INTO rejected_events
+SELECT
+    received_at AS rejected_at,
+    side,
+    `source`,
+    `position`,
+    reason,
+    payload
+FROM checked_records
+WHERE reason IS NOT NULL;
+
+END;

@@ -1,0 +1,7 @@
+-- One commit replaces every hour that receives rows, so the period must begin on the hour.
+INSERT OVERWRITE features
+SELECT *
+FROM computed_features
+WHERE
+    window_end >= CAST('${from}' AS TIMESTAMP_LTZ(6))
+    AND window_end < CAST('${to}' AS TIMESTAMP_LTZ(6));

@@ -1,0 +1,29 @@
+-- The cell is NULL where a coordinate is missing, not finite or out of range.
+CREATE TEMPORARY VIEW located_records AS
+SELECT
+    records.*,
+    h3_latlng_to_cell(lat, lng, ${resolution}) AS cell
+FROM records;
+
+-- A record is an event where `reason` is NULL. The first reason that applies is the one given.
+CREATE TEMPORARY VIEW checked_records AS
+SELECT
+    side,
+    `source`,
+    `position`,
+    received_at,
+    payload,
+    event_time,
+    lat,
+    lng,
+    cell,
+    NULLIF(actor_id, '') AS actor_id,
+    COALESCE(NULLIF(product, ''), 'any') AS product,
+    CASE
+        WHEN problem IS NOT NULL THEN problem
+        WHEN event_time IS NULL THEN 'bad_time'
+        WHEN event_time > received_at + INTERVAL '5' MINUTE THEN 'future_time'
+        WHEN cell IS NULL OR (ABS(lat) = 0 AND ABS(lng) = 0) THEN 'bad_coordinates'
+        WHEN NOT hexlake_in_area(cell, '${service_area}') THEN 'outside_area'
+    END AS reason
+FROM located_records;

@@ -1,0 +1,18 @@
+-- An actor counts once per minute, in the cell of its latest event.
+-- Events without an actor are grouped by cell instead, and each of them counts.
+CREATE TEMPORARY VIEW minute_counts AS
+SELECT
+    side,
+    product,
+    window_time AS minute_time,
+    hexlake_latest_cell(event_time, cell) AS cell,
+    CASE WHEN actor_id IS NULL THEN COUNT(*) ELSE 1 END AS `count`
+FROM TUMBLE(TABLE timed_events, DESCRIPTOR(row_time), INTERVAL '1' MINUTE)
+GROUP BY
+    window_start,
+    window_end,
+    window_time,
+    side,
+    product,
+    actor_id,
+    CASE WHEN actor_id IS NULL THEN cell END;

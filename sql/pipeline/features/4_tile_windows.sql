@@ -1,0 +1,11 @@
+-- The longest window holds the five shorter ones, so one HOP serves them all. A stream keeps it
+-- as one-minute slices, and so stores each count once per tile.
+CREATE TEMPORARY VIEW tile_windows AS
+SELECT
+    side,
+    product,
+    tile,
+    CAST(window_end AS TIMESTAMP_LTZ(3)) AS window_end,
+    hexlake_pack_union(counts) AS counts
+FROM HOP(TABLE tile_minutes, DESCRIPTOR(minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
+GROUP BY window_start, window_end, side, product, tile;

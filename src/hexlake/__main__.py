@@ -1,0 +1,3 @@
+from hexlake.cli import main
+
+main()

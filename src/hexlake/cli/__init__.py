@@ -1,0 +1,44 @@
+"""The `hexlake` command."""
+
+from typing import Annotated
+
+import typer
+
+from hexlake import __version__
+from hexlake.cli import demo, loading, project, query, repair, services
+from hexlake.cli.common import SchemaOption, SharedOptions, VerboseOption, register
+
+app = typer.Typer(
+    help="Demand and supply features per hexagon and minute. Start with: hexlake demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+register(app, "Try it", demo.demo)
+register(app, "Data", loading.load, loading.loads, loading.unload, query.sql, repair.backfill)
+register(app, "Services", services.up, services.down, services.status, services.logs)
+register(app, "Your own SQL", project.init, project.render, project.check)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hexlake {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_command(
+    context: typer.Context,
+    schema: SchemaOption = None,
+    verbose: VerboseOption = False,
+    _version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    context.obj = SharedOptions(schema, verbose)
+
+
+def main() -> None:
+    app(prog_name="hexlake")

@@ -1,0 +1,110 @@
+"""What all commands share: two options, the stack, and how a failure is shown."""
+
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from hexlake.console import say
+from hexlake.errors import HexlakeError, UsageError
+from hexlake.project import Project
+from hexlake.stack.supervisor import Stack
+
+_INTERRUPTED = 130
+
+
+class Side(StrEnum):
+    DEMAND = "demand"
+    SUPPLY = "supply"
+
+
+SchemaOption = Annotated[
+    str | None, typer.Option("--schema", help="The set of tables to use, instead of the setting.")
+]
+VerboseOption = Annotated[bool, typer.Option("--verbose", help="Show stack traces.")]
+FromOption = Annotated[
+    str | None, typer.Option("--from", help="Start, as 2016-01-31 or '2016-01-31 14:00'.")
+]
+ToOption = Annotated[str | None, typer.Option("--to", help="End, exclusive.")]
+TimezoneOption = Annotated[
+    str, typer.Option(help="The zone of times that have none, such as America/New_York.")
+]
+
+
+@dataclass(frozen=True)
+class SharedOptions:
+    """As given before the command's name. They may also follow it."""
+
+    schema: str | None
+    verbose: bool
+
+
+def register(app: typer.Typer, panel: str, *commands: Callable[..., None]) -> None:
+    """Adds commands whose first parameter is the stack, and whose others are their flags."""
+    for command in commands:
+        app.command(command.__name__, rich_help_panel=panel)(_with_shared_options(command))
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    def run(context: typer.Context, schema: str | None, verbose: bool, **flags: Any) -> None:
+        shared: SharedOptions = context.obj
+        stack = None
+        try:
+            stack = Stack(Project.find(shared.schema if schema is None else schema))
+            command(stack, **flags)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            say("Interrupted. Run the command again to complete it.")
+            raise typer.Exit(_INTERRUPTED) from None
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except typer.Exit:
+            raise
+        except Exception as error:
+            raise typer.Exit(_report(error, stack, verbose or shared.verbose)) from None
+
+    def added(name: str, annotation: object, default: object) -> inspect.Parameter:
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        return inspect.Parameter(name, keyword, annotation=annotation, default=default)
+
+    parameters = [
+        *list(inspect.signature(command).parameters.values())[1:],
+        added("context", typer.Context, inspect.Parameter.empty),
+        added("schema", SchemaOption, None),
+        added("verbose", VerboseOption, False),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__doc__ = command.__doc__
+    return run
+
+
+def _report(error: Exception, stack: Stack | None, verbose: bool) -> int:
+    if verbose:
+        say("".join(traceback.format_exception(error)) + getattr(error, "details", ""))
+    if isinstance(error, HexlakeError):
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename or 'The system says'}: {error.strerror}."
+    else:
+        message = f"Unexpected {error!r}. Run it again with --verbose to see where."
+    say(f"Error: {message}", "red")
+    if stack and not isinstance(error, UsageError):
+        with suppress(OSError):
+            for obituary in stack.obituaries():
+                if obituary.partition("\n")[0] not in message:
+                    say(f"{obituary}\nThe next command that needs it starts it again.")
+    return error.exit_status if isinstance(error, HexlakeError) else 1
+
+
+def invocation() -> str:
+    """How the user calls this program, for commands that they can paste."""
+    return os.environ.get("HEXLAKE_INVOKED_AS", "hexlake")

@@ -1,0 +1,82 @@
+"""The `sql` command."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hexlake.cli.output import Format, write
+from hexlake.engines.gateway import Gateway
+from hexlake.engines.results import Result
+from hexlake.engines.statements import Statement, split
+from hexlake.errors import HexlakeError, UsageError
+from hexlake.lake.jobs import job_statements
+from hexlake.lake.schema import Schema
+from hexlake.stack.supervisor import Stack
+
+
+class Engine(StrEnum):
+    TRINO = "trino"
+    FLINK = "flink"
+
+
+def sql(
+    stack: Stack,
+    text: Annotated[str | None, typer.Argument(metavar="[SQL]", help="Statements to run.")] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", "-f", help="Read them from a file, or - for input.")
+    ] = None,
+    engine: Annotated[Engine, typer.Option(help="Where they run.")] = Engine.TRINO,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="How rows are written.")
+    ] = Format.TABLE,
+) -> None:
+    """Run SQL in the current schema."""
+    statements = _read(text, file)
+    stack.up({Engine.TRINO, engine})
+    schema = Schema(stack)
+    exists = schema.recorded() is not None
+    with _connect(schema, engine, exists) as execute:
+        for statement in statements:
+            try:
+                result = execute(statement)
+                if result.columns:
+                    write(result, output_format)
+                else:
+                    list(result.rows)
+            except HexlakeError as error:
+                if exists:
+                    raise
+                raise HexlakeError(f"{error}\n{schema.absence()}", error.details) from error
+
+
+def _read(text: str | None, file: Path | None) -> list[Statement]:
+    if (text is None) == (file is None):
+        raise UsageError('Give either SQL, as in hexlake sql "select 1", or -f FILE.')
+    if file is not None:
+        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise HexlakeError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+    statements = list(split(text or "", str(file or "")))
+    if not statements:
+        raise UsageError("There is no statement to run.")
+    return statements
+
+
+@contextmanager
+def _connect(
+    schema: Schema, engine: Engine, exists: bool
+) -> Iterator[Callable[[Statement], Result]]:
+    if engine is Engine.TRINO:
+        yield schema.trino().execute
+        return
+    opening = job_statements(schema.project, "query", schema.placeholders())
+    with Gateway(schema.stack.endpoints).session() as session:
+        session.run([s for s in opening if exists or not s.opening.startswith("USE")])
+        yield session.execute

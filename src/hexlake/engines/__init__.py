@@ -1,0 +1,1 @@
+"""Clients for Flink, Trino and the object store."""

@@ -1,0 +1,49 @@
+"""The few objects that Hexlake puts into the bucket itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hexlake.errors import HexlakeError
+from hexlake.stack.endpoints import ACCOUNT, BUCKET, S3_REGION, Endpoints
+from hexlake.stack.home import Secrets
+
+
+def address_of(key: str) -> str:
+    return f"s3://{BUCKET}/{key}"
+
+
+class Storage:
+    def __init__(self, endpoints: Endpoints, secrets: Secrets) -> None:
+        from pyarrow.fs import S3FileSystem  # slow to import, and most commands do without
+
+        self._files = S3FileSystem(
+            access_key=ACCOUNT,
+            secret_key=secrets.s3_secret_key,
+            region=S3_REGION,
+            endpoint_override=endpoints.url("minio"),
+            allow_bucket_creation=True,
+        )
+
+    def create_bucket(self) -> None:
+        with _explained():
+            self._files.create_dir(BUCKET)
+
+    def put(self, key: str, content: bytes) -> None:
+        with _explained(), self._files.open_output_stream(f"{BUCKET}/{key}", None) as out:
+            out.write(content)
+
+    def empty_folder(self, key: str) -> None:
+        """Afterwards the folder exists and holds nothing."""
+        with _explained():
+            self._files.create_dir(f"{BUCKET}/{key}")
+            self._files.delete_dir_contents(f"{BUCKET}/{key}")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise HexlakeError(
+            f"The object store failed: {error}\nSee `hexlake status` and `hexlake logs minio`."
+        ) from error

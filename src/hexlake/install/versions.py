@@ -1,0 +1,29 @@
+"""The versions that run together. `udfs/pom.xml` and `udfs/core/pom.xml` pin the jars' own."""
+
+FLINK = "2.1.3"
+ICEBERG = "1.12.0"
+TRINO = "476"
+FLINK_JAVA = 17
+TRINO_JAVA = 25
+
+MINIO_PACKAGE = "minio-server=2025.01.20"
+POSTGRES_PACKAGE = "postgresql=18"
+MAVEN_PACKAGE = "maven=3.9"
+
+# Maven coordinates, by the folder of the Flink distribution that they go to. Every connector is in
+# lib/: a native library loads once per class loader, and jars sent with each job leak Metaspace.
+FLINK_JARS = {
+    "lib": (
+        f"org.apache.iceberg:iceberg-flink-runtime-2.1:{ICEBERG}",
+        f"org.apache.iceberg:iceberg-aws-bundle:{ICEBERG}",
+        "org.apache.hadoop:hadoop-client-api:3.4.1",
+        "org.apache.hadoop:hadoop-client-runtime:3.4.1",
+        "commons-logging:commons-logging:1.2",
+        "org.postgresql:postgresql:42.7.7",
+    ),
+    "opt": (f"org.apache.flink:flink-sql-gateway:{FLINK}",),
+    "plugins/s3-fs-hadoop": ("org.apache.flink:flink-s3-fs-hadoop:2.1.1",),
+}
+
+TRINO_SERVER = f"io.trino:trino-server-core:{TRINO}:tar.gz"
+TRINO_ICEBERG = f"io.trino:trino-iceberg:{TRINO}:zip"

@@ -1,0 +1,56 @@
+"""Plans every Flink statement without running one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hexlake.engines.gateway import Gateway, Session
+from hexlake.engines.statements import Statement
+from hexlake.errors import HexlakeError
+from hexlake.lake.jobs import JOBS_FILE, job_files, job_statements
+from hexlake.lake.schema import Schema
+
+# These change only the session, so they can run. Later statements need them to.
+_SESSION_ONLY = re.compile(
+    r"(SET|RESET|USE|(UN)?LOAD MODULE|ADD JAR|CREATE CATALOG|(CREATE|DROP) TEMPORARY)\b"
+)
+_NOT_PLANNABLE = re.compile(
+    r"((CREATE|DROP|ALTER) (TABLE|VIEW|DATABASE|CATALOG|FUNCTION)|CALL|SHOW|DESC|DESCRIBE|EXPLAIN)\b"
+)
+_VIEW_NAME = re.compile(r"CREATE\s+TEMPORARY\s+VIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?([\w`.]+)", re.I)
+
+
+def check_job(schema: Schema, job: str) -> tuple[int, list[Statement]]:
+    """Returns how many statements were checked, and those that cannot be without running them."""
+    statements = job_statements(schema.project, job, schema.placeholders())
+    unchecked = []
+    with Gateway(schema.stack.endpoints).session() as session:
+        for number, statement in enumerate(statements):
+            if _SESSION_ONLY.match(statement.opening):
+                session.run([statement])
+            elif _NOT_PLANNABLE.match(statement.opening):
+                unchecked.append(statement)
+            else:
+                _plan(session, statement, statements[:number])
+    return len(statements) - len(unchecked), unchecked
+
+
+def _plan(session: Session, statement: Statement, earlier: list[Statement]) -> None:
+    try:
+        session.run([statement.explained()])
+    except HexlakeError:
+        # Creating a view only validates it. Blame the first one that cannot be planned.
+        for view in earlier:
+            if name := _VIEW_NAME.match(view.text):
+                session.run([replace(view, text=f"EXPLAIN SELECT * FROM {name[1]}")])
+        raise
+
+
+def unused_files(schema: Schema) -> Iterator[str]:
+    """A message for each Flink SQL file that no job would run."""
+    used = {name for files in job_files(schema.project).values() for name in files}
+    root = schema.project.roots[0]
+    for folder in ("sql/pipeline", "sql/reference"):
+        for path in sorted((root / folder).rglob("*.sql")):
+            if str(path.relative_to(root)) not in used:
+                yield f"{path.relative_to(root)} is in no job. Add it to one in {JOBS_FILE}."

@@ -1,0 +1,150 @@
+"""Stores files' records, and takes them back. Either can be killed and run again."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import combinations
+
+from hexlake.console import say, step, warn
+from hexlake.errors import HexlakeError
+from hexlake.lake.loads import Load, Span, count_records, load_id, read_loads, windows_touched
+from hexlake.lake.recompute import Recomputed, recompute
+from hexlake.lake.writer import Writer
+from hexlake.period import Period, show_time
+from hexlake.reading.staging import Staging
+from hexlake.reading.survey import Survey
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one command added or removed."""
+
+    load_ids: list[str]
+    events: int
+    rejected: dict[str, int]
+    features: Recomputed
+
+
+def store(
+    writer: Writer,
+    side: str,
+    surveys: Sequence[Survey],
+    staging: Staging,
+    period: Period,
+    *,
+    replace: bool,
+) -> Outcome:
+    schema = writer.schema
+    loads = read_loads(schema)
+    ids = [load_id(side, survey.file.source) for survey in surveys]
+    earlier = [loads[identity] for identity in ids if identity in loads]
+    for identity, survey in zip(ids, surveys, strict=True):
+        if identity in loads and not replace:
+            _check_same_reading(loads[identity], survey)
+    others = [load for load in loads.values() if load.side == side and load.id not in ids]
+    _warn_of_overlaps(surveys, others)
+
+    for load in earlier:
+        if replace or load.state == "unloading":
+            _remove_records(writer, load)
+    before = count_records(schema) if earlier else {}
+    started_at = datetime.now(UTC)
+    runs = [
+        {"load_id": identity, "side": side, "source": survey.file.source, "started_at": started_at}
+        | period.placeholders()
+        for identity, survey in zip(ids, surveys, strict=True)
+    ]
+    with step("Storing events"):
+        for run, survey in zip(runs, surveys, strict=True):
+            first, last = survey.time_range or (None, None)
+            schema.run(
+                "begin_load",
+                file_name=str(survey.file.path).encode(errors="backslashreplace").decode(),
+                mapping=json.dumps(asdict(survey.file.mapping)),
+                first_event=first,
+                last_event=last,
+                **run,
+            )
+        ranges = [survey.time_range for survey in surveys if survey.time_range]
+        _ingest(writer, side, staging, ranges)
+    features = _recompute(writer, side, [*ranges, *(s for load in earlier for s in load.spans)])
+    for run in runs:
+        schema.run("finish_load", **run)
+
+    after = count_records(schema)
+    added: Counter[str | None] = Counter()
+    for identity in ids:
+        added += after[identity] - before.get(identity, Counter())
+    return _outcome(ids, added, features)
+
+
+def unload(writer: Writer, identity: str) -> Outcome:
+    schema = writer.schema
+    load = read_loads(schema).get(identity)
+    if load is None:
+        raise HexlakeError(
+            f"The schema {schema.name} has no load '{identity}'. `hexlake loads` lists the ids."
+        )
+    removed = count_records(schema)[identity]
+    _remove_records(writer, load)
+    features = _recompute(writer, load.side, load.spans)
+    schema.run("finish_unload", load_id=identity)
+    return _outcome([identity], removed, features)
+
+
+def _outcome(ids: list[str], records: Counter[str | None], features: Recomputed) -> Outcome:
+    rejected = {reason: count for reason, count in records.most_common() if reason}
+    return Outcome(ids, records[None], rejected, features)
+
+
+def _check_same_reading(load: Load, survey: Survey) -> None:
+    if load.state != "unloading" and load.mapping != survey.file.mapping:
+        raise HexlakeError(
+            f"{survey.file.path} was loaded before (load {load.id}) with other flags.\n"
+            f"  Then: {load.mapping.describe()}\n"
+            f"  Now:  {survey.file.mapping.describe()}\n"
+            "Add --replace to take the earlier load back and read the file this way."
+        )
+
+
+def _warn_of_overlaps(surveys: Sequence[Survey], others: Sequence[Load]) -> None:
+    """Without actors, nothing tells that two files hold the same event."""
+    new = [(str(s.file.path), s.span) for s in surveys if s.span and not s.file.mapping.actor]
+    old = [(o.file_name, span) for o in others if not o.mapping.actor for span in o.spans]
+    pairs = [*combinations(new, 2), *((first, second) for first in new for second in old)]
+    overlaps = [
+        (first, second, max(a[0], b[0]), min(a[1], b[1]))
+        for (first, a), (second, b) in pairs
+        if a[0] <= b[1] and b[0] <= a[1]
+    ]
+    for first, second, start, end in overlaps[:3]:
+        warn(
+            f"{first} and {second} have no actors and overlap in time, from {show_time(start)} to "
+            f"{show_time(end)} UTC. An event that is in both counts twice. Name an id column with "
+            "--actor, or take one back with `hexlake unload`."
+        )
+    if overlaps[3:]:
+        say(f"{len(overlaps) - 3:,} more pairs of files overlap.")
+
+
+def _remove_records(writer: Writer, load: Load) -> None:
+    with step(f"Taking back load {load.id} ({load.file_name})"):
+        writer.schema.run("remove_records", load_id=load.id, side=load.side, source=load.source)
+
+
+def _ingest(writer: Writer, side: str, staging: Staging, ranges: list[Span]) -> None:
+    schema = writer.schema
+    schema.storage.empty_folder(schema.staging_key)
+    for number, part in enumerate(staging.parts()):
+        schema.storage.put(f"{schema.staging_key}/part-{number}.json.gz", part)
+    times = [time for span in ranges for time in span] or [Period().start]
+    period = Period(min(times), max(times) + timedelta(seconds=1))
+    writer.run_job("ingest", lambda: None, side=side, **period.placeholders())
+    schema.storage.empty_folder(schema.staging_key)
+
+
+def _recompute(writer: Writer, side: str, spans: list[Span]) -> Recomputed:
+    period = windows_touched(spans)
+    return recompute(writer, side, period) if period else Recomputed()

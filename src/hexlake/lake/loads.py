@@ -1,0 +1,70 @@
+"""The record of which files were loaded."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from hexlake.lake.schema import Schema
+from hexlake.period import Period
+from hexlake.reading.columns import Mapping
+
+# An event's last window ends 32 minutes after its minute began.
+_REACH_IN_TIME = timedelta(minutes=32, microseconds=1)
+
+Span = tuple[datetime, datetime]
+
+
+def load_id(side: str, source: str) -> str:
+    return hashlib.sha256(f"{side} {source}".encode()).hexdigest()[:10]
+
+
+@dataclass(frozen=True)
+class Load:
+    """One file's content on one side, with all periods of it that were loaded."""
+
+    id: str
+    side: str
+    source: str
+    file_name: str
+    mapping: Mapping
+    spans: list[Span]
+    started_at: datetime
+
+    #: loaded; or loading or unloading, while a command is at it or after one was interrupted.
+    state: str
+
+
+def read_loads(schema: Schema) -> dict[str, Load]:
+    rows_by_id = defaultdict(list)
+    for row in schema.run("list_loads"):
+        rows_by_id[row["load_id"]].append(row)
+    return {
+        identity: Load(
+            identity,
+            rows[-1]["side"],
+            rows[-1]["source"],
+            rows[-1]["file_name"],
+            Mapping(**json.loads(rows[-1]["mapping"])),
+            [(row["first_event"], row["last_event"]) for row in rows if row["first_event"]],
+            rows[-1]["started_at"],
+            max((row["state"] for row in rows), key=["loaded", "loading", "unloading"].index),
+        )
+        for identity, rows in rows_by_id.items()
+    }
+
+
+def count_records(schema: Schema) -> dict[str, Counter[str | None]]:
+    """By load id, then by the reason for rejection, which is None for events."""
+    counts: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for row in schema.run("count_records"):
+        counts[load_id(row["side"], row["source"])][row["reason"]] = row["records"]
+    return counts
+
+
+def windows_touched(spans: Iterable[Span]) -> Period | None:
+    """A period that holds the end of every window with an event from these spans."""
+    times = [time for span in spans for time in span]
+    return Period(min(times), max(times) + _REACH_IN_TIME) if times else None

@@ -1,0 +1,86 @@
+"""Recomputes whole hours of `features` from `events`."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from hexlake.console import plural, step
+from hexlake.lake.writer import Writer
+from hexlake.period import HOUR, Period
+
+# Each task keeps a Parquet file open for every hour of its job, so this bounds the heap.
+HOURS_PER_JOB = 12
+
+
+@dataclass(frozen=True)
+class Recomputed:
+    hours: int = 0
+    rows: int = 0
+
+
+def recompute(
+    writer: Writer, side: str, period: Period, *, even_if_fresh: bool = False
+) -> Recomputed:
+    """Recomputes the stale hours that the period touches. It can be killed and run again."""
+    schema = writer.schema
+    period = period.whole_hours().until_now()
+    revision = schema.run("next_revision")[0]["revision"]
+    claimed = schema.run(
+        "begin_hours",
+        side=side,
+        revision=revision,
+        even_if_fresh=even_if_fresh,
+        **period.placeholders(),
+    )
+    hours = [row["hour_start"] for row in claimed]
+    if not hours:
+        return Recomputed()
+    files = schema.run("feature_files", side=side)
+    done = Recomputed()
+    with step(f"Computing {plural(len(hours), 'hour')} of {side} features") as update:
+
+        def show_progress() -> None:
+            rows = done.rows + writer.rows_written()
+            update(f"{plural(rows, 'row')} written, {done.hours} of {len(hours)} hours done")
+
+        for group in group_hours(hours, {file["hour_start"] for file in files}):
+            span = Period(group[0], min(group[-1] + HOUR, period.end))
+            rows = _replace(writer, side, span, files, show_progress)
+            schema.run("finish_hours", side=side, revision=revision, **span.placeholders())
+            done = Recomputed(done.hours + len(group), done.rows + rows)
+    return done
+
+
+def group_hours(
+    hours: Sequence[datetime], stored: Collection[datetime]
+) -> Iterator[list[datetime]]:
+    """Groups ascending hours into jobs. A job spans gaps, but no stored hour that is to be kept."""
+    wanted = set(hours)
+    group: list[datetime] = []
+    for hour in sorted(wanted.union(stored)):
+        if hour in wanted:
+            group.append(hour)
+        if group and (hour not in wanted or len(group) == HOURS_PER_JOB):
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _replace(
+    writer: Writer,
+    side: str,
+    span: Period,
+    files_before: list[dict[str, Any]],
+    show_progress: Callable[[], None],
+) -> int:
+    """Returns the number of rows that the span now has."""
+    schema = writer.schema
+    writer.run_job("features", show_progress, side=side, **span.placeholders())
+    files = [file for file in schema.run("feature_files", side=side) if file["hour_start"] in span]
+    # An overwrite leaves alone the hours that got no row. They still have their old files.
+    old_paths = {file["file_path"] for file in files_before}
+    for hour in {file["hour_start"] for file in files if file["file_path"] in old_paths}:
+        schema.run("empty_hours", side=side, **Period(hour, hour + HOUR).placeholders())
+    return sum(file["record_count"] for file in files if file["file_path"] not in old_paths)

@@ -1,0 +1,82 @@
+"""The one batch writer that a schema has at a time."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from hexlake.engines.cluster import Cluster
+from hexlake.engines.gateway import Gateway
+from hexlake.errors import HexlakeError
+from hexlake.files import locked, read_json, write_json
+from hexlake.lake.jobs import job_statements
+from hexlake.lake.schema import Schema
+from hexlake.stack.supervisor import Stack
+from hexlake.templates import Value
+
+
+class Writer:
+    """Get one from `writing`."""
+
+    def __init__(self, stack: Stack) -> None:
+        name = stack.project.settings.schema
+        self.schema = Schema(stack, client=f"hexlake {name} writer")
+        self._gateway = Gateway(stack.endpoints)
+        self._cluster = Cluster(stack.endpoints)
+        self._job_prefix = f"hexlake {name} batch: "
+
+        # Exists while a writer is at work, and holds its gateway session.
+        self._note = stack.home.path / "writers" / f"{name}.json"
+
+    def run_job(self, job: str, while_waiting: Callable[[], None], **values: Value) -> None:
+        values = self.schema.placeholders(job_name=self._job_prefix + job, **values)
+        statements = job_statements(self.schema.project, job, values)
+        with self._gateway.session() as session:
+            write_json(self._note, {"session": session.handle})
+            session.run(statements, while_waiting)
+
+    def rows_written(self) -> int:
+        """By the job that is running now. Only good for showing progress."""
+        with suppress(HexlakeError):
+            for job in self._cluster.active_jobs(self._job_prefix):
+                return self._cluster.rows_into_iceberg(job["jid"])
+        return 0
+
+    def begin(self) -> None:
+        if self._note.exists():
+            self.stop_leftovers()
+        write_json(self._note, {})
+
+    def finish(self) -> None:
+        self._note.unlink()
+
+    def stop_leftovers(self) -> None:
+        """A killed command's jobs and queries live on in the engines, and could still commit."""
+        if handle := read_json(self._note).get("session"):
+            self._gateway.close_session(handle)
+        self._cluster.cancel(self._job_prefix)
+        observer = Schema(self.schema.stack)
+        while queries := observer.run("running_queries", client=self.schema.client):
+            for query in queries:
+                with suppress(HexlakeError):  # it has just ended by itself
+                    observer.run("kill_query", query_id=query["query_id"])
+            time.sleep(1)
+
+
+@contextmanager
+def writing(stack: Stack, *, create: bool = True, adopt_area: bool = True) -> Iterator[Writer]:
+    """Starts the services, takes the schema's lock, and creates the schema if need be."""
+    stack.up()
+    name = stack.project.settings.schema
+    with locked(stack.home.lock(f"schema-{name}"), f"another command that is writing to {name}"):
+        writer = Writer(stack)
+        writer.begin()
+        try:
+            if not create:
+                writer.schema.require()
+            writer.schema.prepare(adopt_area=adopt_area)
+            yield writer
+        except BaseException:
+            with suppress(HexlakeError):
+                writer.stop_leftovers()
+            raise
+        writer.finish()

@@ -1,0 +1,1 @@
+"""The local services: their configuration, processes and health."""

@@ -1,0 +1,156 @@
+"""PostgreSQL, which holds the Iceberg catalog."""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from hexlake.errors import HexlakeError
+from hexlake.install import versions
+from hexlake.install.cache import conda_environment
+from hexlake.stack.endpoints import ACCOUNT, HOST
+from hexlake.stack.service import Launch, Service
+
+_CAP_DAC_READ_SEARCH = 2
+
+
+def _program(name: str) -> str:
+    prefix = conda_environment("postgres", [versions.POSTGRES_PACKAGE], "Installing PostgreSQL")
+    return str(prefix / "bin" / name)
+
+
+class Postgres(Service):
+    group = "storage"
+    stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave
+
+    def default_ports(self) -> Mapping[str, int]:
+        return {"postgres": 5432}
+
+    def address(self) -> str:
+        return self.endpoints.address("postgres")
+
+    @property
+    def _data(self) -> Path:
+        return self.home.data(self.name)
+
+    def install(self) -> None:
+        _program("postgres")
+
+    def launch(self) -> Launch:
+        settings = {
+            "listen_addresses": HOST,
+            "port": self.endpoints.ports["postgres"],
+            "unix_socket_directories": "",
+            "max_connections": 200,
+            "log_checkpoints": "off",
+        }
+        options = [f"--{name}={value}" for name, value in settings.items()]
+        return Launch([_program("postgres"), "-D", str(self._data), *options])
+
+    def prepare(self, launch: Launch) -> list[str]:
+        if not self._data.exists():
+            self._create_database(launch)
+        self._remove_stale_lock()
+        return [*self._without_root(), *launch.command]
+
+    def is_healthy(self) -> bool:
+        command = [_program("pg_isready"), *self._connection()]
+        return subprocess.run(command, capture_output=True, env={}).returncode == 0
+
+    def initialise(self) -> None:
+        """Trino needs the catalog's two tables, and does not create them."""
+        _run(
+            [_program("psql"), *self._connection(), "--no-psqlrc", "--set=ON_ERROR_STOP=1"],
+            self.project.read("catalogs/postgres-catalog.sql"),
+            {"PGPASSWORD": self.home.secrets.catalog_password},
+        )
+
+    def _connection(self) -> list[str]:
+        port = self.endpoints.ports["postgres"]
+        return [f"--host={HOST}", f"--port={port}", f"--username={ACCOUNT}", f"--dbname={ACCOUNT}"]
+
+    def _create_database(self, launch: Launch) -> None:
+        """Builds it aside, so that an interrupted start leaves no half-made database."""
+        partial = self._data.with_suffix(".partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True, mode=0o700)
+        if os.geteuid() == 0:
+            account = pwd.getpwnam("nobody")
+            os.chown(partial, account.pw_uid, account.pw_gid)
+        options = [f"--username={ACCOUNT}", "--auth=trust", "--encoding=UTF8", "--locale=C"]
+        prefix, env = self._without_root(), launch.environment()
+        _run([*prefix, _program("initdb"), "-D", str(partial), *options], "", env)
+        _run(
+            [
+                *prefix,
+                _program("postgres"),
+                "--single",
+                "-D",
+                str(partial),
+                "-c",
+                "exit_on_error=on",
+                "postgres",
+            ],
+            f"ALTER ROLE {ACCOUNT} PASSWORD '{self.home.secrets.catalog_password}'\n"
+            f"CREATE DATABASE {ACCOUNT}\n",
+            env,
+        )
+        (partial / "pg_hba.conf").write_text(f"host all all {HOST}/32 scram-sha-256\n")
+        partial.rename(self._data)
+
+    def _remove_stale_lock(self) -> None:
+        """After a crash, PostgreSQL takes any process that now has its old id for itself."""
+        lock = self._data / "postmaster.pid"
+        with suppress(FileNotFoundError, ValueError, psutil.Error):
+            holder = psutil.Process(int(lock.read_text().partition("\n")[0]))
+            if holder.status() != psutil.STATUS_ZOMBIE and str(self._data) in holder.cmdline():
+                return
+        lock.unlink(missing_ok=True)
+
+    def _without_root(self) -> list[str]:
+        """PostgreSQL refuses to run as root, so root runs it as `nobody`.
+
+        It keeps one capability, with which it can reach its programs and data through folders
+        that only root may enter, such as root's home.
+        """
+        if os.geteuid() != 0:
+            return []
+        setpriv = shutil.which("setpriv")
+        if setpriv is None:
+            raise HexlakeError(
+                "PostgreSQL cannot run as root, and setpriv, which drops the privileges, is not "
+                "on the PATH. Install util-linux, or run Hexlake as an ordinary user."
+            )
+        account = pwd.getpwnam("nobody")
+        # Containers usually withhold the narrower capability.
+        capability = "dac_read_search" if _has_capability(_CAP_DAC_READ_SEARCH) else "dac_override"
+        return [
+            setpriv,
+            f"--reuid={account.pw_uid}",
+            f"--regid={account.pw_gid}",
+            "--clear-groups",
+            "--securebits=+no_setuid_fixup",
+            f"--inh-caps=+{capability}",
+            f"--ambient-caps=+{capability}",
+        ]
+
+
+def _has_capability(number: int) -> bool:
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return bool(int(status["CapEff"], 16) >> number & 1)
+
+
+def _run(command: list[str], script: str, env: dict[str, str]) -> None:
+    result = subprocess.run(command, input=script, env=env, cwd="/", capture_output=True, text=True)
+    if result.returncode != 0:
+        causes = [line for line in result.stderr.splitlines() if "PASSWORD" not in line]
+        raise HexlakeError(
+            f"Could not set up PostgreSQL: {' '.join(causes)}\n"
+            "Remove the cause and run the command again."
+        )

@@ -1,0 +1,98 @@
+"""What the stack needs to know about each kind of service."""
+
+import hashlib
+import os
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+
+from hexlake.project import Project
+from hexlake.stack.endpoints import ACCOUNT, S3_REGION, Endpoints
+from hexlake.stack.home import Home
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to run a service. `files` are written into its workspace, where it starts."""
+
+    command: list[str]
+    env: dict[str, str] = field(default_factory=dict, repr=False)
+    files: dict[str, str] = field(default_factory=dict, repr=False)
+
+    def fingerprint(self) -> str:
+        """Changes whenever a running service would have to be restarted."""
+        return hashlib.sha256(repr((self.command, self.env, self.files)).encode()).hexdigest()
+
+    def environment(self) -> dict[str, str]:
+        """The user's proxy, Java and cloud settings must not reach a local service."""
+        kept = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+        return {**kept, "LANG": "C.UTF-8", "TZ": "UTC", **self.env}
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    project: Project
+    home: Home
+    endpoints: Endpoints
+
+
+class Service(ABC):
+    #: The engine that this service belongs to, or "storage", which every engine needs.
+    group: str
+    stop_signal: int = signal.SIGTERM
+
+    def __init__(self, name: str, surroundings: Surroundings) -> None:
+        self.name = name
+        self.project = surroundings.project
+        self.home = surroundings.home
+        self.endpoints = surroundings.endpoints
+
+    def default_ports(self) -> Mapping[str, int]:
+        return {}
+
+    def address(self) -> str:
+        return self.endpoints.url(self.name) if self.name in self.endpoints.ports else ""
+
+    @abstractmethod
+    def install(self) -> None:
+        """Puts the service's programs into the cache, unless they are there."""
+
+    @abstractmethod
+    def launch(self) -> Launch:
+        """Describes the process, and changes nothing."""
+
+    def prepare(self, launch: Launch) -> list[str]:
+        """Runs before each start, with the workspace written. Returns the final command."""
+        return launch.command
+
+    @abstractmethod
+    def is_healthy(self) -> bool: ...
+
+    def initialise(self) -> None:  # noqa: B027
+        """Runs after each start, once healthy."""
+
+    def s3_environment(self) -> dict[str, str]:
+        return {
+            "AWS_ACCESS_KEY_ID": ACCOUNT,
+            "AWS_SECRET_ACCESS_KEY": self.home.secrets.s3_secret_key,
+            "AWS_REGION": S3_REGION,
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def probe(self, port_name: str, path: str) -> Any:
+        """The JSON at a local address: an empty dict for an empty answer, None for a failure."""
+        try:
+            response = httpx.get(
+                self.endpoints.url(port_name) + path,
+                headers={"X-Trino-User": ACCOUNT},
+                timeout=5,
+                trust_env=False,
+                verify=False,  # plain HTTP: this only saves loading the certificates
+            ).raise_for_status()
+            return response.json() if response.content else {}
+        except (httpx.HTTPError, ValueError):
+            return None

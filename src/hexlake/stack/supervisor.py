@@ -1,0 +1,188 @@
+"""Starts and stops the services of one home."""
+
+import shutil
+import time
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from hexlake.console import say, step, warn
+from hexlake.errors import HexlakeError
+from hexlake.files import locked, write_private
+from hexlake.install.tools import cache_folder
+from hexlake.project import Project
+from hexlake.stack import logs
+from hexlake.stack.endpoints import Endpoints, choose_port
+from hexlake.stack.flink import Gateway, JobManager, TaskManager
+from hexlake.stack.home import Home
+from hexlake.stack.minio import Minio
+from hexlake.stack.postgres import Postgres
+from hexlake.stack.process import ServiceProcess
+from hexlake.stack.service import Service, Surroundings
+from hexlake.stack.trino import COORDINATOR, TrinoNode
+
+ENGINES = ("flink", "trino")
+
+_STORAGE = ("minio", "postgres")
+_SECONDS_TO_START = 300
+_HOLDER = "another command that is starting or stopping services"
+
+
+class Stack:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.home = Home(project.home)
+        self.layout = self.home.read_layout()
+
+    @property
+    def endpoints(self) -> Endpoints:
+        return Endpoints(self.layout.ports)
+
+    def services(self) -> list[Service]:
+        around = Surroundings(self.project, self.home, self.endpoints)
+        workers = [f"trino-worker-{n + 1}" for n in range(self.layout.trino_workers)]
+        return [
+            Minio("minio", around),
+            Postgres("postgres", around),
+            JobManager("jobmanager", around),
+            *(
+                TaskManager(f"taskmanager-{n + 1}", around)
+                for n in range(self.layout.task_managers)
+            ),
+            Gateway("gateway", around),
+            *(
+                TrinoNode(name, around, has_workers=bool(workers))
+                for name in [COORDINATOR, *workers]
+            ),
+        ]
+
+    def process(self, name: str) -> ServiceProcess:
+        return ServiceProcess(self.home, name)
+
+    def up(
+        self,
+        groups: Collection[str] = ENGINES,
+        *,
+        task_managers: int | None = None,
+        trino_workers: int | None = None,
+    ) -> None:
+        """Returns once storage and the given groups run with today's configuration."""
+        self.home.create()
+        with locked(self.home.lock("stack"), _HOLDER):
+            self.layout = self.home.read_layout()
+            if task_managers is not None:
+                self.layout.task_managers = task_managers
+            if trino_workers is not None:
+                self.layout.trino_workers = trino_workers
+            services = self.services()
+            self._stop(set(self.home.started_services()) - {service.name for service in services})
+            wanted = [service for service in services if service.group in {"storage", *groups}]
+            if all(self._is_current(service) for service in wanted):
+                self.home.write_layout(self.layout)
+                return
+            for service in wanted:
+                service.install()
+            # A port is only safe once its service listens, so homes take turns to start.
+            with locked(cache_folder() / "ports.lock", "another Hexlake home that is starting"):
+                self._choose_ports(services)
+                self._start([service for service in wanted if not self._is_current(service)])
+
+    def down(self) -> list[str]:
+        """Stops our processes, keeps the data, and returns the names of those that were alive."""
+        if not self.home.path.exists():
+            return []
+        with locked(self.home.lock("stack"), _HOLDER):
+            names = self.home.started_services()
+            alive = [name for name in names if self.process(name).is_alive()]
+            self._stop(names)
+            return alive
+
+    def obituaries(self) -> list[str]:
+        """A report on each service that has died since it was started."""
+        processes = map(self.process, self.home.started_services())
+        return [_obituary(process) for process in processes if not process.is_alive()]
+
+    def _is_current(self, service: Service) -> bool:
+        process = self.process(service.name)
+        return (
+            process.record is not None
+            and process.record.ready
+            and process.is_alive()
+            and process.record.fingerprint == service.launch().fingerprint()
+        )
+
+    def _choose_ports(self, services: list[Service]) -> None:
+        """A service keeps the port it had, unless something else has taken it meanwhile."""
+        ports = self.layout.ports
+        for service in services:
+            is_alive = self.process(service.name).is_alive()
+            for name, default in service.default_ports().items():
+                if not (is_alive and name in ports):
+                    others = {port for other, port in ports.items() if other != name}
+                    ports[name] = choose_port(ports.get(name, default), others)
+        self.home.write_layout(self.layout)
+
+    def _start(self, services: list[Service]) -> None:
+        for service in services:
+            process = self.process(service.name)
+            if process.record and not process.is_alive():
+                warn(f"{_obituary(process)}\nStarting it again.")
+                self._stop([service.name])
+            elif process.record and process.record.fingerprint != service.launch().fingerprint():
+                say(f"Restarting {service.name}, because its configuration changed.")
+                self._stop([service.name])
+        with step(f"Starting {', '.join(service.name for service in services)}") as update:
+            stopped = [service for service in services if not self.process(service.name).record]
+            with ThreadPoolExecutor() as pool:
+                list(pool.map(self._spawn, stopped))
+            deadline = time.monotonic() + _SECONDS_TO_START
+            while services := [service for service in services if not self._became_ready(service)]:
+                if time.monotonic() > deadline:
+                    late = self.process(services[0].name)
+                    raise HexlakeError(
+                        f"{late.name} was not healthy after {_SECONDS_TO_START} seconds. "
+                        f"Its log ends:\n{logs.ending(late.log)}\n"
+                        "Run `hexlake down`, then try again."
+                    )
+                update(f"waiting for {', '.join(service.name for service in services)}")
+                time.sleep(0.5)
+
+    def _spawn(self, service: Service) -> None:
+        launch, workspace = service.launch(), self.home.workspace(service.name)
+        shutil.rmtree(workspace, ignore_errors=True)
+        (workspace / "tmp").mkdir(parents=True, mode=0o700)
+        for name, text in launch.files.items():
+            write_private(workspace / name, text)
+        self.process(service.name).start(
+            service.prepare(launch),
+            launch.environment(),
+            workspace,
+            stop_signal=service.stop_signal,
+            fingerprint=launch.fingerprint(),
+        )
+
+    def _became_ready(self, service: Service) -> bool:
+        process = self.process(service.name)
+        if not process.is_alive():
+            raise HexlakeError(f"{_obituary(process)}\nRemove the cause and try again.")
+        if not service.is_healthy():
+            return False
+        service.initialise()
+        process.mark_ready()
+        return True
+
+    def _stop(self, names: Iterable[str]) -> None:
+        """Storage goes last, so that the engines can finish what they are writing."""
+        processes = [self.process(name) for name in names]
+        for is_storage in (False, True):
+            batch = [process for process in processes if (process.name in _STORAGE) == is_storage]
+            for process in batch:
+                process.ask_to_stop()
+            for process in batch:
+                process.await_stop()
+
+
+def _obituary(process: ServiceProcess) -> str:
+    return (
+        f"{process.name} has died. Its log (`hexlake logs {process.name}`) ends:\n"
+        f"{logs.ending(process.log)}"
+    )

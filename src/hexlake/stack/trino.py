@@ -1,0 +1,81 @@
+"""Trino's coordinator, and its workers if there are any."""
+
+from collections.abc import Mapping
+
+from hexlake.install import versions
+from hexlake.install.java import java
+from hexlake.install.trino import trino_home
+from hexlake.stack.endpoints import CATALOG, HOST
+from hexlake.stack.service import Launch, Service, Surroundings
+
+_CONFIG = "gateway-config/trino"
+COORDINATOR = "trino"
+
+
+class TrinoNode(Service):
+    group = "trino"
+
+    def __init__(self, name: str, surroundings: Surroundings, *, has_workers: bool) -> None:
+        super().__init__(name, surroundings)
+        self._has_workers = has_workers
+
+    def default_ports(self) -> Mapping[str, int]:
+        return {self.name: 8080 if self.name == COORDINATOR else 8090}
+
+    def install(self) -> None:
+        java(versions.TRINO_JAVA)
+        trino_home()
+
+    def launch(self) -> Launch:
+        home, values = trino_home(), self.endpoints.placeholders()
+        is_coordinator = self.name == COORDINATOR
+        local: dict[str, object] = {
+            "coordinator": str(is_coordinator).lower(),
+            "discovery.uri": self.endpoints.url(COORDINATOR),
+            "http-server.http.port": self.endpoints.ports[self.name],
+            "node.environment": "hexlake",
+            "node.id": self.name,
+            "node.bind-ip": HOST,
+            "node.internal-address": HOST,
+        }
+        shared = [self.project.render(f"{_CONFIG}/config.properties", values)]
+        if is_coordinator:
+            local["node-scheduler.include-coordinator"] = str(not self._has_workers).lower()
+            shared.append(self.project.render(f"{_CONFIG}/coordinator.properties", values))
+        lines = self.project.read(f"{_CONFIG}/jvm.config").splitlines()
+        return Launch(
+            [
+                java(versions.TRINO_JAVA),
+                *(line.strip() for line in lines if line.strip() and not line.startswith("#")),
+                "-Djava.net.preferIPv4Stack=true",
+                f"-Djava.io.tmpdir={self.home.workspace(self.name) / 'tmp'}",
+                "-Dconfig=etc/config.properties",
+                "-Dlog.levels-file=etc/log.properties",
+                f"-Dplugin.dir={home / 'plugin'}",
+                "-classpath",
+                str(home / "lib/*"),
+                "io.trino.server.TrinoServer",
+            ],
+            env={
+                **self.s3_environment(),
+                "CATALOG_PASSWORD": self.home.secrets.catalog_password,
+            },
+            files={
+                "etc/config.properties": "\n".join(
+                    [*shared, *(f"{key}={value}" for key, value in local.items()), ""]
+                ),
+                "etc/log.properties": self.project.read(f"{_CONFIG}/log.properties"),
+                f"etc/catalog/{CATALOG}.properties": self.project.render(
+                    "catalogs/trino-catalog.properties", values
+                ),
+            },
+        )
+
+    def is_healthy(self) -> bool:
+        info = self.probe(self.name, "/v1/info")
+        if not info or info.get("starting", True):
+            return False
+        if self.name == COORDINATOR:
+            return True
+        nodes = self.probe(COORDINATOR, "/v1/node") or []
+        return any(node["uri"].rstrip("/") == self.address() for node in nodes)

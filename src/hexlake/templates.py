@@ -1,0 +1,40 @@
+"""Fills `${name}` placeholders with plain values."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+
+from hexlake.errors import HexlakeError
+
+Value = str | int | float | datetime | None
+Values = Mapping[str, Value]
+
+PLACEHOLDER = re.compile(r"\$\{([a-z][a-z0-9_]*)\}")
+
+
+def as_text(value: Value) -> str:
+    """Times become UTC in the form that both engines read as a literal; None becomes empty."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).replace(tzinfo=None).isoformat(sep=" ")
+    return "" if value is None else str(value)
+
+
+def fill(
+    text: str,
+    values: Values,
+    origin: str,
+    *,
+    escape: Callable[[str], str] = str,
+) -> str:
+    """Replaces each placeholder once, so a value that looks like a placeholder stays as it is."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match[1] not in values:
+            line = 1 + text.count("\n", 0, match.start())
+            raise HexlakeError(
+                f"{origin}:{line}: unknown placeholder {match[0]}. "
+                f"Use one of: {', '.join(sorted(values))}."
+            )
+        return escape(as_text(values[match[1]]))
+
+    return PLACEHOLDER.sub(replace, text)
