@@ -1,7 +1,7 @@
 -- The lake, as Flink sees it. The name must equal Trino's iceberg.jdbc-catalog.catalog-name.
 -- No secret is in here: Flink's processes find the catalog's password through PGPASSFILE, and the
 -- storage keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
-CREATE CATALOG lake WITH (
+CREATE CATALOG lake WITH (  -- noqa: PRS
     'type' = 'iceberg',
     'catalog-impl' = 'org.apache.iceberg.jdbc.JdbcCatalog',
     'uri' = '${catalog_uri}',

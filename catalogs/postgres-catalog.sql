@@ -1,3 +1,4 @@
+-- sqlfluff:dialect:postgres
 -- The two tables of Iceberg's JDBC catalog, in its schema version V1. Runs at each start.
 CREATE TABLE IF NOT EXISTS iceberg_tables (
     catalog_name VARCHAR(255) NOT NULL,

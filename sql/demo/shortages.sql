@@ -1,7 +1,11 @@
 -- Where demand most exceeds supply at the end of the demo's hour, within 3 steps (about 1 km) and
 -- the last 8 minutes. A cell without a supply row has no supply.
 WITH latest AS (
-    SELECT side, product, cell, ring3_8min
+    SELECT
+        side,
+        product,
+        cell,
+        ring3_8min
     FROM features
     WHERE window_end = TIMESTAMP '${window_end} UTC'
 ),
@@ -29,7 +33,11 @@ ranked AS (
     FROM balances
 )
 
-SELECT product, cell, riders, vehicles
+SELECT
+    product,
+    cell,
+    riders,
+    vehicles
 FROM ranked
 WHERE district_rank = 1 AND riders > vehicles
 ORDER BY riders - vehicles DESC

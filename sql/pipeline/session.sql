@@ -2,6 +2,7 @@
 SET 'table.local-time-zone' = 'UTC';
 
 -- The h3_ and hexlake_ functions.
+-- noqa: disable=PRS
 LOAD MODULE hexlake;
 
 USE `lake`.`${schema}`;

@@ -15,5 +15,5 @@ SELECT
     SUM(IF(distance <= 10, `count`, 0)) AS ring10,
     SUM(IF(distance <= 15, `count`, 0)) AS ring15,
     SUM(IF(distance <= 20, `count`, 0)) AS ring20
-FROM TUMBLE(TABLE spread_counts, DESCRIPTOR(minute_time), INTERVAL '1' MINUTE)
+FROM TUMBLE(TABLE spread_counts, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE)
 GROUP BY window_start, window_end, window_time, side, product, cell;

@@ -4,8 +4,8 @@ SELECT
     hops.*,
     TIMESTAMPDIFF(MINUTE, minute_start, window_end) AS age
 FROM
-    HOP(TABLE ring_minutes, DESCRIPTOR(minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
-    AS hops;
+    HOP(TABLE ring_minutes, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
+        AS hops;
 
 -- The sum of the counts in each ring and window.
 CREATE TEMPORARY VIEW ring_windows AS

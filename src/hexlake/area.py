@@ -80,5 +80,6 @@ def _check(polygon: Polygon) -> None:
 
 def _refusal(path: Path, reason: str) -> UsageError:
     return UsageError(
-        f"Cannot use the service area {path}: {reason}. Correct the file or the service_area setting."
+        f"Cannot use the service area {path}: {reason}. "
+        "Correct the file or the service_area setting."
     )

@@ -27,11 +27,11 @@ class Project:
     settings: Settings
 
     @classmethod
-    def find(cls, schema: str | None = None) -> "Project":
+    def find(cls, schema: str | None = None, *, read_settings: bool = True) -> "Project":
         """The nearest folder with a settings file, upwards from here; else this folder."""
         here = Path.cwd()
         folder = next((f for f in (here, *here.parents) if (f / SETTINGS_FILE).is_file()), here)
-        return cls(folder, load_settings(folder, schema))
+        return cls(folder, load_settings(folder, schema) if read_settings else Settings())
 
     @property
     def home(self) -> Path:

@@ -13,7 +13,14 @@ WITH windows AS (
         AND window_end < TIMESTAMP '${to} UTC'
 )
 
-SELECT '${side}', window_end, ${revision}, 'batch', digest, '${service_area}', NULL
+SELECT
+    '${side}' AS side,
+    window_end,
+    ${revision} AS revision,
+    'batch' AS writer,
+    digest,
+    '${service_area}' AS service_area,
+    NULL AS row_count
 FROM windows
 WHERE in_stale_hour OR ${even_if_fresh};
 

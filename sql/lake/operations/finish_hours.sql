@@ -1,7 +1,9 @@
 -- Completes the windows that begin_hours.sql claimed, now that their features are stored.
 INSERT INTO window_log
 WITH stored AS (
-    SELECT window_end, COUNT(*) AS row_count
+    SELECT
+        window_end,
+        COUNT(*) AS row_count
     FROM features
     WHERE
         side = '${side}'
@@ -13,11 +15,11 @@ WITH stored AS (
 SELECT
     claimed.side,
     claimed.window_end,
-    claimed.revision + 1,
+    claimed.revision + 1 AS revision,
     claimed.writer,
     claimed.digest,
     claimed.service_area,
-    COALESCE(stored.row_count, 0)
+    COALESCE(stored.row_count, 0) AS row_count
 FROM window_log AS claimed
 LEFT JOIN stored ON claimed.window_end = stored.window_end
 WHERE

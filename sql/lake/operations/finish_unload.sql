@@ -1,1 +1,2 @@
-DELETE FROM loads WHERE load_id = '${load_id}';
+DELETE FROM loads
+WHERE load_id = '${load_id}';

@@ -1,1 +1,1 @@
-CALL system.runtime.kill_query('${query_id}', 'The command that sent this query has ended');
+CALL system.runtime.kill_query('${query_id}', 'Its command has ended');  -- noqa: PRS

@@ -7,7 +7,7 @@ CREATE TABLE IF NOT EXISTS events (
     lat DOUBLE NOT NULL COMMENT 'Latitude in degrees',
     lng DOUBLE NOT NULL COMMENT 'Longitude in degrees',
     cell BIGINT NOT NULL COMMENT 'H3 cell, at the resolution in schema_info',
-    source VARCHAR NOT NULL COMMENT 'The file, by a hash of its content, or the topic and partition',
+    source VARCHAR NOT NULL COMMENT 'A hash of the file, or the topic and partition',
     position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
     ingested_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the event was stored',
     is_late BOOLEAN NOT NULL COMMENT 'Whether a stream had already closed its minute',

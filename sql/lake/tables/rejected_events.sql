@@ -2,7 +2,7 @@
 CREATE TABLE IF NOT EXISTS rejected_events (
     rejected_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the record was stored',
     side VARCHAR NOT NULL COMMENT 'demand or supply',
-    source VARCHAR NOT NULL COMMENT 'The file, by a hash of its content, or the topic and partition',
+    source VARCHAR NOT NULL COMMENT 'A hash of the file, or the topic and partition',
     position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
     reason VARCHAR NOT NULL COMMENT 'Why the record is no event',
     payload VARCHAR COMMENT 'The record as it was read, cut at 64 KiB'

@@ -1,8 +1,6 @@
 -- Grain: side and minute. Where this has a row that is not stale, a cell without features is quiet.
 -- Where it has none, nothing is known.
-CREATE OR REPLACE VIEW coverage
-COMMENT 'The minutes that were streamed or lie in the span of a load, once their features are stored.'
-SECURITY DEFINER AS
+CREATE OR REPLACE VIEW coverage AS
 WITH spans AS (
     SELECT
         side,
@@ -14,7 +12,9 @@ WITH spans AS (
 
 -- In blocks, because a sequence has at most 10,000 members.
 loaded_minutes AS (
-    SELECT side, DATE_ADD('minute', block + step, first_minute) AS window_end
+    SELECT
+        side,
+        DATE_ADD('minute', block + step, first_minute) AS window_end
     FROM spans
     CROSS JOIN UNNEST(SEQUENCE(0, minutes - 1, 10000)) AS blocks (block)
     CROSS JOIN UNNEST(SEQUENCE(1, LEAST(10000, minutes - block))) AS steps (step)
@@ -22,11 +22,23 @@ loaded_minutes AS (
 
 -- A quiet minute has no status, and nothing that could be missing or stale.
 facts (side, window_end, is_covered, event_count, is_stored, is_stale) AS (
-    SELECT side, window_end, TRUE, 0, TRUE, FALSE
+    SELECT
+        side,
+        window_end,
+        TRUE,
+        0,
+        TRUE,
+        FALSE
     FROM loaded_minutes
     WHERE window_end <= CURRENT_TIMESTAMP
     UNION ALL
-    SELECT side, window_end, was_streamed, event_count, is_stored, is_stale
+    SELECT
+        side,
+        window_end,
+        was_streamed,
+        event_count,
+        is_stored,
+        is_stale
     FROM window_status
 )
 
@@ -38,3 +50,6 @@ SELECT
 FROM facts
 GROUP BY side, window_end
 HAVING BOOL_OR(is_covered) AND BOOL_AND(is_stored);
+
+COMMENT ON VIEW coverage IS
+'The minutes that were streamed or lie in the span of a load, once their features are stored.';

@@ -1,8 +1,6 @@
 -- Grain: side and minute, for each minute that has events in its windows, rows or a log entry.
 -- Commits to two tables are never atomic together, so staleness is derived here, not flagged.
-CREATE OR REPLACE VIEW window_status
-COMMENT 'Bookkeeping: whether the stored features of each minute match the stored events.'
-SECURITY DEFINER AS
+CREATE OR REPLACE VIEW window_status AS
 WITH minutes AS (
     SELECT
         side,
@@ -10,7 +8,7 @@ WITH minutes AS (
         COUNT(*) AS event_count,
         SUM(COALESCE(fingerprint, 1)) AS digest
     FROM events
-    GROUP BY 1, 2
+    GROUP BY side, DATE_TRUNC('minute', event_time)
 ),
 
 -- A union, where a full join would keep a filter on the time from reaching the tables.
@@ -20,16 +18,31 @@ facts (side, window_end, event_count, digest, stored_rows, revision, writer, log
         DATE_ADD('minute', age, minute_start),
         IF(age = 1, event_count, 0),
         digest,
-        0, NULL, NULL, NULL
+        0,
+        NULL,
+        NULL,
+        NULL
     FROM minutes
     CROSS JOIN UNNEST(SEQUENCE(1, 32)) AS ages (age)
     UNION ALL
-    SELECT side, window_end, 0, 0, COUNT(*), NULL, NULL, NULL
+    SELECT
+        side,
+        window_end,
+        0,
+        0,
+        COUNT(*),
+        NULL,
+        NULL,
+        NULL
     FROM features
     GROUP BY side, window_end
     UNION ALL
     SELECT
-        side, window_end, 0, 0, 0,
+        side,
+        window_end,
+        0,
+        0,
+        0,
         revision,
         IF(row_count IS NOT NULL, writer),
         CAST(
@@ -69,3 +82,6 @@ SELECT
     OR (digest > 0 AND logged.service_area <> schema_info.service_area) AS is_stale
 FROM windows
 CROSS JOIN schema_info;
+
+COMMENT ON VIEW window_status IS
+'Bookkeeping: whether the stored features of each minute match the stored events.';

@@ -18,7 +18,9 @@ CREATE TEMPORARY TABLE staged_records (
 
 -- Records that an earlier load has stored, in either table.
 CREATE TEMPORARY VIEW stored_records AS
-SELECT `source`, `position`
+SELECT
+    `source`,
+    `position`
 FROM events
 WHERE
     side = '${side}'
@@ -26,7 +28,9 @@ WHERE
     AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(6))
     AND event_time < CAST('${to}' AS TIMESTAMP_LTZ(6))
 UNION ALL
-SELECT `source`, `position`
+SELECT
+    `source`,
+    `position`
 FROM rejected_events
 WHERE side = '${side}' AND `source` LIKE 'file:%';
 

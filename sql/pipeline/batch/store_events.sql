@@ -5,32 +5,32 @@ SET 'table.optimizer.reuse-source-enabled' = 'true';
 EXECUTE STATEMENT SET
 BEGIN
 
-INSERT INTO events
-SELECT
-    event_time,
-    side,
-    product,
-    actor_id,
-    lat,
-    lng,
-    cell,
-    `source`,
-    `position`,
-    received_at AS ingested_at,
-    FALSE AS is_late,
-    hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint
-FROM checked_records
-WHERE reason IS NULL;
+    INSERT INTO events
+    SELECT
+        event_time,
+        side,
+        product,
+        actor_id,
+        lat,
+        lng,
+        cell,
+        `source`,
+        `position`,
+        received_at AS ingested_at,
+        FALSE AS is_late,
+        hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint
+    FROM checked_records
+    WHERE reason IS NULL;
 
-INSERT INTO rejected_events
-SELECT
-    received_at AS rejected_at,
-    side,
-    `source`,
-    `position`,
-    reason,
-    payload
-FROM checked_records
-WHERE reason IS NOT NULL;
+    INSERT INTO rejected_events
+    SELECT
+        received_at AS rejected_at,
+        side,
+        `source`,
+        `position`,
+        reason,
+        payload
+    FROM checked_records
+    WHERE reason IS NOT NULL;
 
 END;

@@ -1,5 +1,5 @@
 -- One commit replaces every hour that receives rows, so the period must begin on the hour.
-INSERT OVERWRITE features
+INSERT OVERWRITE features  -- noqa: PRS
 SELECT *
 FROM computed_features
 WHERE

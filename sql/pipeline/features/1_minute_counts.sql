@@ -7,7 +7,7 @@ SELECT
     window_time AS minute_time,
     hexlake_latest_cell(event_time, cell) AS cell,
     CASE WHEN actor_id IS NULL THEN COUNT(*) ELSE 1 END AS `count`
-FROM TUMBLE(TABLE timed_events, DESCRIPTOR(row_time), INTERVAL '1' MINUTE)
+FROM TUMBLE(TABLE timed_events, DESCRIPTOR (row_time), INTERVAL '1' MINUTE)
 GROUP BY
     window_start,
     window_end,

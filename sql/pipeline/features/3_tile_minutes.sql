@@ -7,5 +7,5 @@ SELECT
     tile,
     window_time AS minute_time,
     hexlake_pack(minute_time, cell, `count`) AS counts
-FROM TUMBLE(TABLE tile_counts, DESCRIPTOR(minute_time), INTERVAL '1' MINUTE)
+FROM TUMBLE(TABLE tile_counts, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE)
 GROUP BY window_start, window_end, window_time, side, product, tile;

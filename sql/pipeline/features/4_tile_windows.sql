@@ -7,5 +7,5 @@ SELECT
     tile,
     CAST(window_end AS TIMESTAMP_LTZ(3)) AS window_end,
     hexlake_pack_union(counts) AS counts
-FROM HOP(TABLE tile_minutes, DESCRIPTOR(minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
+FROM HOP(TABLE tile_minutes, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
 GROUP BY window_start, window_end, side, product, tile;

@@ -19,6 +19,9 @@ from hexlake.stack.supervisor import Stack
 
 _INTERRUPTED = 130
 
+# These use no setting, so they work while the settings are broken.
+_NO_SETTINGS = ("down", "logs", "init")
+
 
 class Side(StrEnum):
     DEMAND = "demand"
@@ -57,7 +60,8 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
         shared: SharedOptions = context.obj
         stack = None
         try:
-            stack = Stack(Project.find(shared.schema if schema is None else schema))
+            name = shared.schema if schema is None else schema
+            stack = Stack(Project.find(name, read_settings=command.__name__ not in _NO_SETTINGS))
             command(stack, **flags)
             sys.stdout.flush()
         except KeyboardInterrupt:

@@ -126,9 +126,7 @@ class LoadRun:
             )
         touched = windows_touched(survey.span for survey in self._surveys if survey.span)
         if touched and touched.end > datetime.now(UTC):
-            say(
-                "Windows that end in the future are not written. `hexlake backfill` adds them later."
-            )
+            say("Windows that end in the future wait for a later `hexlake backfill`.")
 
 
 def take_back(stack: Stack, load_id: str) -> None:

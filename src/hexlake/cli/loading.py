@@ -74,11 +74,12 @@ def loads(
         counts = count_records(schema)
         for entry in read_loads(schema).values():
             events = counts[entry.id][None]
-            times = sorted(time for span in entry.spans for time in span) or [None]
+            times = [time for span in entry.spans for time in span]
             rows.append(
                 [
                     *(entry.id, entry.side, entry.file_name, entry.state),
-                    *(events, counts[entry.id].total() - events, times[0], times[-1]),
+                    *(events, counts[entry.id].total() - events),
+                    *(min(times, default=None), max(times, default=None)),
                 ]
             )
     columns = ["id", "side", "file", "state", "events", "rejected", "first_event", "last_event"]

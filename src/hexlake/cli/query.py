@@ -1,5 +1,6 @@
 """The `sql` command."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -49,7 +50,7 @@ def sql(
                 else:
                     list(result.rows)
             except HexlakeError as error:
-                if exists:
+                if exists or not re.search("does not exist|not found", str(error)):
                     raise
                 raise HexlakeError(f"{error}\n{schema.absence()}", error.details) from error
 

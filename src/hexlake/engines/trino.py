@@ -1,5 +1,7 @@
 """Runs statements on Trino."""
 
+import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -11,6 +13,8 @@ from hexlake.engines.results import Result
 from hexlake.engines.statements import Statement
 from hexlake.errors import HexlakeError
 from hexlake.stack.endpoints import ACCOUNT, CATALOG, HOST, Endpoints
+
+_SECONDS_TO_FIND_NODES = 20
 
 
 class Trino:
@@ -34,9 +38,22 @@ class Trino:
         """The statement has finished once its rows are read."""
         cursor = self._connection.cursor()
         with _explained(statement, cursor):
-            cursor.execute(statement.text)
+            _submit(cursor, statement.text)
             columns = [column.name for column in cursor.description or []]
         return Result(columns, _rows(statement, cursor))
+
+
+def _submit(cursor: dbapi.Cursor, text: str) -> None:
+    """For a few seconds after it starts, Trino knows of no node that has the catalog."""
+    deadline = time.monotonic() + _SECONDS_TO_FIND_NODES
+    while True:
+        try:
+            cursor.execute(text)
+            return
+        except exceptions.TrinoQueryError as error:
+            if error.error_name != "NO_NODES_AVAILABLE" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.5)
 
 
 def _rows(statement: Statement, cursor: dbapi.Cursor) -> Iterator[Sequence[Any]]:
@@ -49,14 +66,11 @@ def _explained(statement: Statement, cursor: dbapi.Cursor) -> Iterator[None]:
     try:
         yield
     except exceptions.TrinoQueryError as error:
-        line = (
-            error.error_location[0]
-            if error.failure_info and "errorLocation" in error.failure_info
-            else 1
+        line = int((error.failure_info or {}).get("errorLocation", {}).get("lineNumber", 1))
+        message = (
+            re.sub(r"^line \d+:\d+: ", "", error.message) if statement.origin else error.message
         )
-        raise statement.failure(
-            f"Trino: {error.message}", line, repr(error.failure_info)
-        ) from error
+        raise statement.failure(f"Trino: {message}", line, repr(error.failure_info)) from error
     except (exceptions.Error, exceptions.HttpError, requests.RequestException) as error:
         raise HexlakeError(
             "Trino did not answer as expected. See `hexlake status` and `hexlake logs trino`.",
@@ -64,5 +78,5 @@ def _explained(statement: Statement, cursor: dbapi.Cursor) -> Iterator[None]:
         ) from error
     except (KeyboardInterrupt, GeneratorExit):
         with suppress(Exception):
-            cursor.cancel()
+            cursor.cancel()  # type: ignore[no-untyped-call]
         raise

@@ -51,9 +51,9 @@ def store(
             _remove_records(writer, load)
     before = count_records(schema) if earlier else {}
     started_at = datetime.now(UTC)
+    shared = period.placeholders() | {"side": side, "started_at": started_at}
     runs = [
-        {"load_id": identity, "side": side, "source": survey.file.source, "started_at": started_at}
-        | period.placeholders()
+        shared | {"load_id": identity, "source": survey.file.source}
         for identity, survey in zip(ids, surveys, strict=True)
     ]
     with step("Storing events"):

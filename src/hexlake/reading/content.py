@@ -43,7 +43,7 @@ def first_bytes(path: Path, count: int) -> bytes:
 
 
 def content_hash(path: Path) -> str:
-    """The same for a file and its compressed copies. Reading to the end also finds a cut-off one."""
+    """The same for a file and its compressed copies. Fails on an archive that is cut off."""
     digest = hashlib.sha256()
     with open_content(path) as content:
         while block := content.read(1 << 20):

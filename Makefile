@@ -1,0 +1,30 @@
+# Every target installs what it needs, into the user's cache.
+
+PYTHON = "$$(tools/python dev)"
+MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven --file udfs/pom.xml
+
+.PHONY: test test-java test-python test-faults lint format
+
+test: test-java test-python
+
+test-java:
+	$(MAVEN) test
+
+# For one test: make test-python ARGS="-k worked_example"
+test-python:
+	$(PYTHON) -m pytest -m "not slow" $(ARGS)
+
+test-faults:
+	$(PYTHON) -m pytest -m slow $(ARGS)
+
+lint:
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m mypy
+	$(PYTHON) -m sqlfluff lint sql catalogs
+	$(MAVEN) --quiet --activate-profiles lint spotless:check test-compile
+
+format:
+	$(PYTHON) -m ruff format .
+	$(PYTHON) -m ruff check --fix-only .
+	$(MAVEN) --quiet --activate-profiles lint spotless:apply

@@ -1,0 +1,173 @@
+"""Whatever is loaded, repeated, replaced or taken back, features follow from the events."""
+
+import gzip
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from support import oracle
+from support.city import BLOCK, square, traffic, use_area
+from support.lake import wait_for
+from support.oracle import Event, at
+
+
+@pytest.fixture
+def lake(lake):
+    use_area(lake)
+    return lake
+
+
+def assert_holds(lake, events, polygon=BLOCK):
+    oracle.assert_same(lake.features(), oracle.features(events, area=oracle.cells_in(polygon)))
+    assert lake.query("select * from window_status where is_stale") == []
+
+
+def test_overlapping_files_add_up_and_can_be_taken_back(lake):
+    first = traffic(1, at("09:50"), 20, 80)
+    second = traffic(2, at("10:00"), 100, 80) + first[:10]
+    lake.run("load", lake.write("first.csv", first), "--side", "demand")
+    lake.run("load", lake.write("it's the second.csv", second), "--side", "demand")
+    assert_holds(lake, first + second)
+
+    loads = lake.loads()
+    assert [(load["file"].rpartition("/")[2], load["events"]) for load in loads] == [
+        ("first.csv", 80),
+        ("it's the second.csv", 90),
+    ]
+    lake.run("unload", loads[1]["id"])
+    assert_holds(lake, first)
+    assert lake.scalar("select max(window_end) from coverage") == at("10:10")
+    assert "has no load" in lake.run("unload", loads[1]["id"], status=1).stderr
+
+
+def test_the_same_rows_count_once_until_replaced(lake):
+    events = traffic(3, at("10:00"), 20, 40, actors=0)
+    local = [event._replace(event_time=event.event_time.replace(tzinfo=None)) for event in events]
+    path = lake.write("trips.csv", [*local, ("never", 48.85, 2.35, "", "")])
+    narrow = lake.run("load", path, "--side", "demand", "--to", "2024-03-01 10:10")
+    assert "without a zone were read as UTC" in narrow.stderr
+    assert lake.scalar("select count(*) from events") == sum(
+        e.event_time < at("10:10") for e in events
+    )
+
+    compressed = lake.folder / "copy.gz"
+    compressed.write_bytes(gzip.compress(path.read_bytes()))
+    assert "stored by an earlier load" in lake.run("load", compressed, "--side", "demand").stdout
+    assert_holds(lake, events)
+    assert [(load["events"], load["rejected"]) for load in lake.loads()] == [(40, 1)]
+
+    in_paris = ["load", path, "--side", "demand", "--timezone", "Europe/Paris"]
+    assert "Add --replace" in lake.run(*in_paris, status=1).stderr
+    other = Event(at("09:05"), 48.85, 2.35)
+    warning = lake.run(
+        *in_paris[:2],
+        lake.write("other.csv", [other]),
+        *in_paris[2:],
+        "--replace",
+        "--actor",
+        "none",
+    )
+    assert "have no actors and overlap in time" in warning.stderr
+    shifted = [e._replace(event_time=e.event_time - timedelta(hours=1)) for e in events]
+    assert_holds(lake, [*shifted, other])
+    assert lake.scalar("select count(*) from rejected_events") == 1
+
+
+def test_every_record_ends_in_one_table_with_its_line(lake):
+    product = '\'; DROP TABLE events; -- ${schema} "é"'
+    quoted = product.replace('"', '""')
+    lines = [
+        b"time,lat,lng,product",
+        f'2024-03-01T10:00:00Z,48.85,2.35,"{quoted}"'.encode(),
+        b"2024-03-01T10:05:00Z,48.85,2.35,",
+        b"2024-03-01T10:00:00Z,48.85",
+        b"2024-03-01T10:00:00Z,48.85,2.35,\xff",
+        b"2024-03-01T10:00:00Z,48.85,2.35," + b"x" * 70_000,
+        b"2024-02-30T10:00:00Z,48.85,2.35,",
+        b"2124-03-01T10:00:00Z,48.85,2.35,",
+        b"2024-03-01T10:00:00Z,401,2.35,",
+        b"2024-03-01T10:00:00Z,NaN,2.35,",
+        b"2024-03-01T10:00:00Z,-0.0,0,",
+        b"2024-03-01T10:00:00Z,48.95,2.35,",
+    ]
+    path = lake.folder / "mixed.csv"
+    path.write_bytes(b"\n".join(lines))
+    foreseen = lake.run("load", path, "--side", "supply", "--dry-run").stdout
+    result = lake.run("load", path, "--side", "supply")
+
+    assert lake.query("select position, product from events order by 1") == [
+        (2, product),
+        (3, "any"),
+    ]
+    assert lake.query("select position, reason from rejected_events order by 1") == [
+        (4, "malformed"),
+        (5, "malformed"),
+        (6, "too_large"),
+        (7, "bad_time"),
+        (8, "future_time"),
+        (9, "bad_coordinates"),
+        (10, "bad_coordinates"),
+        (11, "bad_coordinates"),
+        (12, "outside_area"),
+    ]
+    assert (
+        lake.scalar("select payload from rejected_events where position = 9") == lines[8].decode()
+    )
+    for output in (foreseen, result.stdout):
+        assert "9 rows (bad_coordinates 3, malformed 2, " in output
+    assert lake.query("select minute(window_end), event_count from coverage order by 1") == [
+        (1, 1), (2, 0), (3, 0), (4, 0), (5, 0), (6, 1),
+    ]  # fmt: skip
+
+
+def test_a_killed_load_is_completed_by_running_it_again(lake):
+    events = traffic(4, at("10:00"), 20, 60, actors=0)
+    command = ["load", lake.write("events.csv", events), "--side", "demand"]
+    for job in ("ingest", "features"):
+        process = lake.start(*command)
+        wait_for(lambda job=job: any(j["name"].endswith(job) for j in lake.running_jobs()))
+        process.kill()
+        process.communicate()
+    assert [load["state"] for load in lake.loads()] == ["loading"]
+    assert lake.stale_hours()["demand"] == ["2024-03-01T10:00:00Z"]
+    assert lake.query("select * from coverage") == []
+
+    lake.run(*command)
+    assert lake.scalar("select count(*) from events") == 60
+    assert_holds(lake, events)
+    assert [load["state"] for load in lake.loads()] == ["loaded"]
+
+
+def test_backfill_repairs_what_is_stale(lake):
+    events = traffic(5, at("10:00"), 10, 30) + traffic(6, at("12:00"), 10, 30)
+    lake.run("load", lake.write("events.csv", events), "--side", "demand")
+
+    lake.query("delete from events where position = 40")
+    del events[38]
+    assert lake.stale_hours() == {"demand": ["2024-03-01T12:00:00Z"], "supply": []}
+    assert lake.scalar("select count_if(is_stale) from coverage") > 0
+    assert "demand: 1 hour recomputed" in lake.run("backfill").stdout
+    assert_holds(lake, events)
+
+    smaller = square(48.85, 2.35, 0.009)
+    use_area(lake, smaller)
+    assert lake.status()["schema"]["service_area_changed"]
+    assert "demand: 2 hours recomputed" in lake.run("backfill").stdout
+    assert_holds(lake, events, smaller)
+
+
+def test_two_loads_at_once_take_turns_and_write_no_future_window(lake):
+    start = datetime.now(UTC) - timedelta(minutes=10)
+    files = [traffic(7, start, 5, 20), traffic(8, start, 5, 20)]
+    processes = [
+        lake.start("load", lake.write(f"{n}.csv", events), "--side", "demand")
+        for n, events in enumerate(files)
+    ]
+    errors = [process.communicate()[1] for process in processes]
+    assert [process.returncode for process in processes] == [0, 0], errors
+
+    actual = lake.features()
+    newest = max(minute for minute, _, _ in actual)
+    assert oracle.minute_of(start) + 10 <= newest <= oracle.minute_of(datetime.now(UTC))
+    expected = oracle.features(files[0] + files[1], area=oracle.cells_in(BLOCK))
+    oracle.assert_same(actual, {key: row for key, row in expected.items() if key[0] <= newest})

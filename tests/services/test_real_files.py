@@ -1,0 +1,46 @@
+"""Public data, with figures that were computed elsewhere by brute force."""
+
+import csv
+from datetime import datetime
+
+from support import oracle
+from support.oracle import FEATURES
+
+NEW_YORK_FLAGS = [
+    *("--side", "demand", "--time", "tpep_pickup_datetime"),
+    *("--lat", "pickup_latitude", "--lng", "pickup_longitude"),
+    *("--timezone", "America/New_York", "--to", "2016-01-01 02:00"),
+]
+
+
+def test_new_york(lake, shared_data):
+    result = lake.run("load", shared_data / "nyc_yellow_2016_100k.jsonl.xz", *NEW_YORK_FLAGS)
+
+    for figure in ("53,781 rows", "bad_coordinates 793", "2,248,250 feature rows"):
+        assert figure in result.stdout
+    assert lake.scalar("select count(*) from rejected_events") == 793
+    assert lake.scalar("select count(*) from features") == 2_248_250
+    assert lake.query("select count(*), sum(event_count), bool_or(is_stale) from coverage") == [
+        (120, 52_988, False)
+    ]
+    expected = {
+        (oracle.minute_of(datetime.fromisoformat(row["window_end"])), "any", int(row["cell"])): [
+            float(row[name]) for name in FEATURES
+        ]
+        for row in csv.DictReader((shared_data / "nyc_expected.csv").read_text().splitlines())
+    }
+    assert len(expected) == 200
+    actual = lake.features(f"cell in ({', '.join(str(key[2]) for key in expected)})")
+    oracle.assert_same({key: actual[key] for key in expected}, expected)
+
+
+def test_austin(lake, shared_data):
+    result = lake.run("load", shared_data / "capmetro_bus_2017-03-21.csv", "--side", "supply")
+
+    assert "actor = vehicle_id" in result.stderr
+    assert "45,386 rows" in result.stdout
+    assert lake.scalar("select count(*) from rejected_events") == 3
+    assert lake.query(
+        "select side, count(*), sum(cast(ring0_1min as bigint)) from features group by 1"
+    ) == [("supply", 6_438_676, 41_755)]
+    assert lake.stale_hours() == {"demand": [], "supply": []}

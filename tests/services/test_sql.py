@@ -1,0 +1,51 @@
+"""The `sql` command."""
+
+import csv
+import json
+
+import pytest
+
+AWKWARD = """
+    select cast(617733135596519423 as bigint) as cell, 'a,"b";c' as note, '=1+1' as formula,
+        cast(null as int) as nothing, -2 as negative
+"""
+
+
+@pytest.mark.parametrize("engine", ["trino", "flink"])
+def test_json_keeps_every_digit_of_a_cell(stack, engine):
+    output = stack.run("sql", "--engine", engine, "--format", "json", AWKWARD).stdout
+    assert json.loads(output) == [
+        {
+            "cell": "617733135596519423",
+            "note": 'a,"b";c',
+            "formula": "=1+1",
+            "nothing": None,
+            "negative": -2,
+        }
+    ]
+
+
+def test_csv_has_a_header_and_no_formula(stack):
+    output = stack.run("sql", "--format", "csv", AWKWARD).stdout
+    assert list(csv.reader(output.splitlines())) == [
+        ["cell", "note", "formula", "nothing", "negative"],
+        ["617733135596519423", 'a,"b";c', "'=1+1", "", "-2"],
+    ]
+
+
+def test_a_table_cannot_steer_the_terminal(stack):
+    output = stack.run("sql", "select chr(27) || '[2J[red]' as text").stdout
+    assert output.splitlines()[2] == r"\x1b[2J[red]"
+
+
+def test_a_script_stops_at_the_line_of_its_error(lake):
+    (lake.folder / "script.sql").write_text("select 41 + 1;\n-- next\nselect\n  nope;\nselect 43;")
+    result = lake.run("sql", "-f", "script.sql", status=1)
+    assert "42" in result.stdout
+    assert "43" not in result.stdout
+    assert "script.sql:4: Trino: Column 'nope' cannot be resolved" in result.stderr
+
+
+def test_a_schema_that_is_not_there_is_named(lake):
+    error = lake.run("sql", "select * from features", "--schema", "typo", status=1).stderr
+    assert "The schema typo has no tables yet" in error

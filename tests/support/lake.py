@@ -1,0 +1,135 @@
+"""Drives the real command line, and reads the lake with Trino's own client."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+import trino
+
+from hexlake.engines.gateway import Gateway
+from hexlake.lake.jobs import job_statements
+from hexlake.lake.schema import Schema
+from hexlake.project import Project
+from hexlake.settings import Settings
+from hexlake.stack.supervisor import Stack
+from support.oracle import FEATURES, Event
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+class Lake:
+    def __init__(self, home, schema, folder):
+        self.home, self.schema, self.folder = home, schema, folder
+        self.program = [sys.executable, "-P", "-m", "hexlake"]
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("HEXLAKE_")} | {
+            "PYTHONPATH": str(CHECKOUT / "src"),
+            "HEXLAKE_HOME": str(home),
+            "HEXLAKE_SCHEMA": schema,
+        }
+
+    def start(self, *arguments, **env):
+        return subprocess.Popen(
+            [*self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env | env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def run(self, *arguments, status=0, **env):
+        """Runs a command to its end. `status=None` accepts any exit status."""
+        process = self.start(*arguments, **env)
+        try:
+            out, err = process.communicate(timeout=1200)
+        finally:
+            process.kill()
+        assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
+        assert "--verbose" in arguments or "Traceback" not in err
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def status(self, **env):
+        return json.loads(self.run("status", "--json", status=None, **env).stdout)
+
+    def stale_hours(self):
+        return self.status()["schema"]["stale_hours"]
+
+    def loads(self):
+        return json.loads(self.run("loads", "--format", "json").stdout)
+
+    def write(self, name, events):
+        path = self.folder / name
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([Event._fields, *events])
+        return path
+
+    def port(self, name):
+        return json.loads((self.home / "layout.json").read_text())["ports"][name]
+
+    def query(self, sql):
+        connection = trino.dbapi.connect(
+            host="127.0.0.1",
+            port=self.port("trino"),
+            user="test",
+            catalog="lake",
+            schema=self.schema,
+            timezone="UTC",
+        )
+        with connection:
+            return [tuple(row) for row in connection.cursor().execute(sql).fetchall()]
+
+    def scalar(self, sql):
+        [(value,)] = self.query(sql)
+        return value
+
+    def features(self, where="true", table="features"):
+        """In the shape that the oracle gives. Fails on a duplicate key."""
+        rows = self.query(
+            f"select to_unixtime(window_end), product, cell, {', '.join(FEATURES)} "
+            f"from {table} where {where}"
+        )
+        by_key = {(int(row[0]) // 60, row[1], row[2]): row[3:] for row in rows}
+        assert len(by_key) == len(rows)
+        return by_key
+
+    def checksum(self, where="true", table="features"):
+        """The row count, and a hash of every column that does not depend on the rows' order."""
+        columns = ", ".join(["window_end", "side", "product", "cell", *FEATURES])
+        return self.query(f"select count(*), checksum(row({columns})) from {table} where {where}")[
+            0
+        ]
+
+    def flink(self, path):
+        url = f"http://127.0.0.1:{self.port('jobmanager')}{path}"
+        return httpx.get(url, trust_env=False).raise_for_status().json()
+
+    def running_jobs(self):
+        jobs = self.flink("/jobs/overview")["jobs"]
+        return [j for j in jobs if j["state"] == "RUNNING" and f" {self.schema} " in j["name"]]
+
+    @contextmanager
+    def flink_session(self, job, **values):
+        """A gateway session, and the statements of a packaged job for this schema."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("HEXLAKE_HOME", str(self.home))
+            stack = Stack(Project(CHECKOUT, Settings(schema=self.schema)))
+        statements = job_statements(stack.project, job, Schema(stack).placeholders(**values))
+        with Gateway(stack.endpoints).session() as session:
+            yield session, statements
+
+
+def wait_for(condition, seconds=180):
+    """Polls until the condition gives something true. The limit only ends a hung test."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.1)
+    return value
