@@ -3,7 +3,7 @@
 PYTHON = "$$(tools/python dev)"
 MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven --file udfs/pom.xml
 
-.PHONY: test test-java test-python test-faults lint format
+.PHONY: test test-java test-python test-faults bench lint format
 
 test: test-java test-python
 
@@ -16,6 +16,11 @@ test-python:
 
 test-faults:
 	$(PYTHON) -m pytest -m slow $(ARGS)
+
+# make bench NAME=latency
+bench:
+	@test -f "bench/$(NAME).py" || { echo "Give NAME=latency" >&2; exit 2; }
+	@PYTHONPATH=src $(PYTHON) -m bench.$(NAME) $(ARGS)
 
 lint:
 	$(PYTHON) -m ruff format --check .

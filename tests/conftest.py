@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.city import use_area
 from support.lake import Lake
+from support.stream import Stream
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -35,6 +37,15 @@ def new_lake(stack, tmp_path_factory):
 @pytest.fixture
 def lake(new_lake):
     return new_lake()
+
+
+@pytest.fixture
+def stream(lake):
+    """A stream by the data clock, not yet started, within a small service area."""
+    use_area(lake)
+    stream = Stream(lake)
+    yield stream
+    stream.cancel()
 
 
 @pytest.fixture

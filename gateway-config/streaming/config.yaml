@@ -3,10 +3,12 @@
 
 # --- Size: with Trino, MinIO and PostgreSQL, everything stays under 8 GB.
 parallelism.default: 2
-taskmanager.numberOfTaskSlots: 4
-taskmanager.memory.process.size: 3g
-# Sorting and joining in batch runs. The rest of the heap goes to Parquet's write buffers.
-taskmanager.memory.managed.size: 512m
+# A stream holds as many slots as its parallelism. The others are for batch runs and more streams.
+taskmanager.numberOfTaskSlots: 8
+taskmanager.memory.process.size: 3584m
+# For sorting in batch runs, the buffers of a stream's windows, and RocksDB. The heap, which is the
+# rest, holds a stream's state and Parquet's write buffers.
+taskmanager.memory.managed.size: 1g
 taskmanager.memory.network.min: 192m
 taskmanager.memory.network.max: 192m
 jobmanager.memory.process.size: 1g
@@ -21,7 +23,27 @@ env.java.opts.taskmanager: -XX:+UseG1GC
 # No operator keeps a row that it was handed, so rows need not be copied between operators.
 pipeline.object-reuse: true
 
+# --- Latency of a stream. Its state is on the heap, which needs no serialising on each access,
+# unless the state_backend setting says otherwise. `make bench NAME=latency` measures each of these.
+# How often a topic's reader moves the watermark and asks the broker for silence. Stock: 200 ms.
+pipeline.auto-watermark-interval: 100ms
+# How long a record or watermark may wait in a half-empty buffer, at each of five hops. Stock: 100.
+execution.buffer-timeout.interval: 10ms
+
+# --- Checkpoints of a stream
+# Rows become visible at a checkpoint. Each one also adds a snapshot and a few small files.
+execution.checkpointing.interval: 10s
+# An unaligned barrier overtakes records, and could commit part of a minute.
+execution.checkpointing.unaligned.enabled: false
+# Few records in flight keep an aligned barrier quick behind a backlog.
+taskmanager.network.memory.buffer-debloat.enabled: true
+# Key groups, and so the highest parallelism. Saved state fits only the value that it was made with.
+pipeline.max-parallelism: 120
+
 # --- Failures
+# A stream tries again without end, and soon after a service is back.
+restart-strategy.type: exponential-delay
+restart-strategy.exponential-delay.max-backoff: 10s
 # A dead TaskManager is noticed in seconds, and a job that has no slots fails instead of hanging.
 heartbeat.interval: 2s
 heartbeat.timeout: 40s
@@ -38,8 +60,16 @@ web.submit.enable: false
 web.refresh-interval: 1s
 metrics.fetcher.update-interval: 1s
 
-# --- Object storage, for staged files and service areas. The keys come from the environment.
+# --- Prometheus. The JobManager and each TaskManager serve their own metrics.
+metrics.reporter.prometheus.factory.class: >-
+  org.apache.flink.metrics.prometheus.BoundPrometheusReporter$Factory
+
+# --- Object storage, for checkpoints, staged files and service areas.
+# The keys come from the environment.
 s3.endpoint: ${s3_endpoint}
 s3.endpoint.region: ${s3_region}
 s3.path.style.access: true
 s3.aws.credentials.provider: com.amazonaws.auth.EnvironmentVariableCredentialsProvider
+# Fail soon, and leave the waiting to the restart strategy.
+s3.attempts.maximum: 2
+s3.retry.limit: 2

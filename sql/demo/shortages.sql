@@ -1,5 +1,5 @@
--- Where demand most exceeds supply at the end of the demo's hour, within 3 steps (about 1 km) and
--- the last 8 minutes. A cell without a supply row has no supply.
+-- Where demand most exceeds supply at one moment, within 3 steps (about 1 km) and the last
+-- 8 minutes. A cell without a supply row has no supply.
 WITH latest AS (
     SELECT
         side,

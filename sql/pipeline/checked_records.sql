@@ -1,24 +1,28 @@
 -- The cell is NULL where a coordinate is missing, not finite or out of range.
 CREATE TEMPORARY VIEW located_records AS
 SELECT
-    records.*,
-    h3_latlng_to_cell(lat, lng, ${resolution}) AS cell
+    side,
+    `source`,
+    `position`,
+    kind,
+    is_late,
+    row_time,
+    received_at,
+    payload,
+    problem,
+    event_time,
+    lat,
+    lng,
+    h3_latlng_to_cell(lat, lng, ${resolution}) AS cell,
+    NULLIF(actor_id, '') AS actor_id,
+    COALESCE(NULLIF(product, ''), 'any') AS product
 FROM records;
 
 -- A record is an event where `reason` is NULL. The first reason that applies is the one given.
 CREATE TEMPORARY VIEW checked_records AS
 SELECT
-    side,
-    `source`,
-    `position`,
-    received_at,
-    payload,
-    event_time,
-    lat,
-    lng,
-    cell,
-    NULLIF(actor_id, '') AS actor_id,
-    COALESCE(NULLIF(product, ''), 'any') AS product,
+    located_records.*,
+    hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint,
     CASE
         WHEN problem IS NOT NULL THEN problem
         WHEN event_time IS NULL THEN 'bad_time'

@@ -9,6 +9,7 @@ from hexlake.templates import Value
 
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
+LONGEST_WINDOW = 32 * MINUTE
 
 
 @dataclass(frozen=True)

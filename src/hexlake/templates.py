@@ -12,6 +12,10 @@ Values = Mapping[str, Value]
 PLACEHOLDER = re.compile(r"\$\{([a-z][a-z0-9_]*)\}")
 
 
+class SqlFragment(str):
+    """SQL that the user wrote as SQL, such as a filter. It is inserted as it is."""
+
+
 def as_text(value: Value) -> str:
     """Times become UTC in the form that both engines read as a literal; None becomes empty."""
     if isinstance(value, datetime):
@@ -35,6 +39,7 @@ def fill(
                 f"{origin}:{line}: unknown placeholder {match[0]}. "
                 f"Use one of: {', '.join(sorted(values))}."
             )
-        return escape(as_text(values[match[1]]))
+        value = values[match[1]]
+        return value if isinstance(value, SqlFragment) else escape(as_text(value))
 
     return PLACEHOLDER.sub(replace, text)

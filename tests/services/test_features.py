@@ -85,7 +85,7 @@ def test_a_stream_gives_the_same_bits_from_one_sliced_window(loaded, tmp_path):
         source = next(n for n, s in enumerate(statements) if "timed_events" in s.origin)
         statements[source : source + 1] = split(AS_A_STREAM.format(path=tmp_path / "events.json"))
         insert = into_copy(loaded, "by_stream", statements[-1])
-        [explanation] = session.run([*statements[:-1], insert.explained()])
+        [explanation] = session.run([*statements[:-1], insert.wrapped("EXPLAIN")])
         session.run([insert])
 
     plan = explanation["result"].partition("Optimized Execution Plan")[2]

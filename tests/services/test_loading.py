@@ -1,6 +1,7 @@
 """Whatever is loaded, repeated, replaced or taken back, features follow from the events."""
 
 import gzip
+import shlex
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -132,6 +133,12 @@ def test_a_killed_load_is_completed_by_running_it_again(lake):
     assert lake.stale_hours()["demand"] == ["2024-03-01T10:00:00Z"]
     assert lake.query("select * from coverage") == []
 
+    process = lake.start(*command)
+    wait_for(lambda: "Storing events" in process.stderr.readline())
+    lake.kill("taskmanager-1")
+    assert "taskmanager-1 has died" in process.communicate()[1]
+    assert process.returncode == 1
+
     lake.run(*command)
     assert lake.scalar("select count(*) from events") == 60
     assert_holds(lake, events)
@@ -151,7 +158,11 @@ def test_backfill_repairs_what_is_stale(lake):
 
     smaller = square(48.85, 2.35, 0.009)
     use_area(lake, smaller)
-    assert lake.status()["schema"]["service_area_changed"]
+    assert lake.stale_hours()["demand"] == ["2024-03-01T10:00:00Z", "2024-03-01T12:00:00Z"]
+    forgotten = lake.run(
+        "load", "events.csv", "--side", "supply", status=1, HEXLAKE_SERVICE_AREA=""
+    )
+    assert "has a service area" in forgotten.stderr
     assert "demand: 2 hours recomputed" in lake.run("backfill").stdout
     assert_holds(lake, events, smaller)
 
@@ -171,3 +182,20 @@ def test_two_loads_at_once_take_turns_and_write_no_future_window(lake):
     assert oracle.minute_of(start) + 10 <= newest <= oracle.minute_of(datetime.now(UTC))
     expected = oracle.features(files[0] + files[1], area=oracle.cells_in(BLOCK))
     oracle.assert_same(actual, {key: row for key, row in expected.items() if key[0] <= newest})
+
+
+def test_verify_counts_missing_extra_and_differing_rows(lake):
+    lake.run("load", lake.write("events.csv", traffic(9, at("10:00"), 5, 20)), "--side", "demand")
+    total = lake.scalar("select count(*) from features")
+    cell = lake.scalar("select min(cell) from features")
+
+    def row(minute):
+        return f"cell = {cell} and product = 'van' and minute(window_end) = {minute}"
+
+    lake.query(f"delete from features where {row(10)}")
+    lake.query(f"insert into features select * from features where {row(11)} or {row(12)}")
+    lake.query(f"update features set ring2_4min = 1e-9 where {row(13)} or {row(14)} or {row(15)}")
+    result = lake.run("verify", status=1)
+    assert result.stdout.splitlines()[2].split() == ["demand", str(total), "1", "2", "3"]
+    lake.run(*shlex.split(result.stderr.rpartition("hexlake ")[2]))
+    lake.run("verify", "--from", "2024-03-01 10:10", "--to", "2024-03-01 10:20")

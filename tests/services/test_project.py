@@ -1,14 +1,10 @@
 """`init`, `check` and `render`."""
 
 import json
-import os
 import subprocess
 
 import pytest
 
-from hexlake.install import versions
-from hexlake.install.flink import flink_home
-from hexlake.install.java import java_home
 from support import oracle
 from support.city import BLOCK, traffic, use_area
 from support.oracle import at
@@ -41,19 +37,15 @@ def test_edited_sql_is_what_runs_and_what_is_rendered(project):
     oracle.assert_same(project.features(), tripled)
 
     project.query("delete from features")
-    project.run("render", "rendered")
+    command = project.run("render", "ready to run").stderr.splitlines()[-1]
     secrets = json.loads((project.home / "secrets.json").read_text()).values()
-    for path in (project.folder / "rendered").iterdir():
+    for path in (project.folder / "ready to run").iterdir():
         assert not any(secret in path.read_text() for secret in secrets)
     for script in ("ingest-supply.sql", "features-supply.sql"):
         client = subprocess.run(
-            [
-                flink_home() / "bin/sql-client.sh",
-                *("gateway", "--endpoint", f"127.0.0.1:{project.port('gateway')}"),
-                *("--file", script, "--history", "history"),
-            ],
-            cwd=project.folder / "rendered",
-            env=os.environ | {"JAVA_HOME": str(java_home(versions.FLINK_JAVA))},
+            command.replace("features-demand.sql", f"{script} --history history"),
+            shell=True,
+            cwd=project.folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

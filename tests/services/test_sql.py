@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-AWKWARD = """
+AWKWARD = """-- a comment is no flag
     select cast(617733135596519423 as bigint) as cell, 'a,"b";c' as note, '=1+1' as formula,
         cast(null as int) as nothing, -2 as negative
 """

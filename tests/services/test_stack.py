@@ -1,8 +1,6 @@
 """The local services, as processes."""
 
 import json
-import os
-import signal
 import socket
 import stat
 import subprocess
@@ -13,17 +11,21 @@ from support.lake import Lake, wait_for
 
 
 def pids(lake):
-    return {name: service["pid"] for name, service in lake.status()["services"].items()}
+    return {name: s["pid"] for name, s in lake.status()["services"].items() if s["pid"]}
 
 
 def test_up_again_starts_nothing(stack):
     before = pids(stack)
     assert "jdbc:trino://127.0.0.1:" in stack.run("up").stdout
     assert pids(stack) == before
-    assert {service["state"] for service in stack.status()["services"].values()} == {"running"}
+    services = stack.status()["services"]
+    assert {services[name]["state"] for name in before} == {"running"}
+    assert before.keys() >= {"minio", "postgres", "jobmanager", "taskmanager-1", "gateway", "trino"}
 
 
-def test_everything_listens_on_loopback_only(stack):
+def test_everything_listens_on_loopback_only(stack, stream):
+    stream.start_broker()
+    assert "kafka" in pids(stack)
     for name, pid in pids(stack).items():
         sockets = psutil.Process(pid).net_connections()
         hosts = {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN}
@@ -63,7 +65,7 @@ def test_a_second_home_survives_interruption_death_and_a_taken_port(stack, tmp_p
         second.run("sql", "create schema kept; create table kept.t as select 7 as x")
         assert second.port("trino") != stack.port("trino")
 
-        os.kill(pids(second)["postgres"], signal.SIGKILL)
+        second.kill("postgres")
         wait_for(lambda: second.status()["services"]["postgres"]["state"] == "died")
         report = second.run("status", status=1).stdout
         assert "postgres has died" in report
@@ -72,7 +74,7 @@ def test_a_second_home_survives_interruption_death_and_a_taken_port(stack, tmp_p
         # As if the system had given the dead service's id to another program.
         record = second.home / "run/postgres.json"
         record.write_text(json.dumps(json.loads(record.read_text()) | {"pid": bystander.pid}))
-        running = [psutil.Process(pid) for pid in pids(second).values() if pid]
+        running = [psutil.Process(pid) for pid in pids(second).values()]
         second.run("down")
         assert len(running) == 2
         assert all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in running)

@@ -6,10 +6,11 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 import trino
 
@@ -59,6 +60,16 @@ class Lake:
     def status(self, **env):
         return json.loads(self.run("status", "--json", status=None, **env).stdout)
 
+    def kill(self, *services):
+        """As a crash would, and returns once they are gone."""
+        records = [json.loads((self.home / f"run/{name}.json").read_text()) for name in services]
+        victims = [psutil.Process(record["pid"]) for record in records]
+        victims += [child for victim in victims for child in victim.children(recursive=True)]
+        for victim in victims:
+            with suppress(psutil.NoSuchProcess):
+                victim.kill()
+        psutil.wait_procs(victims, timeout=5)
+
     def stale_hours(self):
         return self.status()["schema"]["stale_hours"]
 
@@ -107,9 +118,11 @@ class Lake:
             0
         ]
 
-    def flink(self, path):
+    def flink(self, path, method="GET"):
         url = f"http://127.0.0.1:{self.port('jobmanager')}{path}"
-        return httpx.get(url, trust_env=False).raise_for_status().json()
+        return httpx.request(
+            method, url, json={} if method == "POST" else None, trust_env=False
+        ).json()
 
     def running_jobs(self):
         jobs = self.flink("/jobs/overview")["jobs"]
@@ -121,15 +134,15 @@ class Lake:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("HEXLAKE_HOME", str(self.home))
             stack = Stack(Project(CHECKOUT, Settings(schema=self.schema)))
-        statements = job_statements(stack.project, job, Schema(stack).placeholders(**values))
+        statements = job_statements(Schema(stack), job, **values)
         with Gateway(stack.endpoints).session() as session:
             yield session, statements
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, seconds=180, pause=0.1):
     """Polls until the condition gives something true. The limit only ends a hung test."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value

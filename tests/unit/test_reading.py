@@ -143,3 +143,14 @@ def test_an_unreadable_file(read, content, reason):
 def test_columns_are_never_guessed(columns, flags, message):
     with pytest.raises(UsageError, match=message):
         choose_columns("file", columns.split(), ColumnFlags(**flags), "UTC")
+
+
+@pytest.mark.parametrize("marker", ["\\N", "NULL", "NaN", "NA", "<NA>", " "])
+def test_a_marker_of_a_missing_value_is_no_actor(read, marker):
+    assert read(f"time,lat,lng,actor\nt,1,2,{marker}".encode())[0].actor_id is None
+
+
+def test_a_parquet_struct_reads_like_nested_json(read):
+    sink = pa.BufferOutputStream()
+    pq.write_table(pa.table({"ts": [TIME], "loc": [{"lat": 1.5, "lon": 2.5, "z": 0}]}), sink)
+    assert read(sink.getvalue().to_pybytes())[0][3:6] == (TIME, 1.5, 2.5)

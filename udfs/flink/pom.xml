@@ -35,6 +35,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only to compile against. At run time it is the distribution's own, with the same classes. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-prometheus</artifactId>
+      <version>2.3.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -66,6 +79,10 @@
                   <pattern>org.locationtech.jts</pattern>
                   <shadedPattern>io.hexlake.shaded.jts</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.hexlake.shaded.jackson</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -73,6 +90,8 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/services/com.fasterxml.*</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -20,11 +20,12 @@ SELECT
     'batch' AS writer,
     digest,
     '${service_area}' AS service_area,
-    NULL AS row_count
+    NULL AS row_count,
+    NULL AS filtered_count
 FROM windows
 WHERE in_stale_hour OR ${even_if_fresh};
 
 SELECT DISTINCT DATE_TRUNC('hour', window_end) AS hour_start
 FROM window_log
-WHERE side = '${side}' AND revision = ${revision}
+WHERE side = '${side}' AND writer = 'batch' AND revision = ${revision}
 ORDER BY hour_start;

@@ -19,11 +19,13 @@ SELECT
     claimed.writer,
     claimed.digest,
     claimed.service_area,
-    COALESCE(stored.row_count, 0) AS row_count
+    COALESCE(stored.row_count, 0) AS row_count,
+    claimed.filtered_count
 FROM window_log AS claimed
 LEFT JOIN stored ON claimed.window_end = stored.window_end
 WHERE
     claimed.side = '${side}'
+    AND claimed.writer = 'batch'
     AND claimed.revision = ${revision}
     AND claimed.window_end >= TIMESTAMP '${from} UTC'
     AND claimed.window_end < TIMESTAMP '${to} UTC';

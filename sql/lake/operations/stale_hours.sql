@@ -1,6 +1,4 @@
-SELECT DISTINCT
-    side,
-    DATE_TRUNC('hour', window_end) AS hour_start
+SELECT DISTINCT DATE_TRUNC('hour', window_end) AS hour_start
 FROM window_status
-WHERE is_stale
-ORDER BY side, hour_start;
+WHERE side = '${side}' AND window_end < TIMESTAMP '${to} UTC' AND is_stale
+ORDER BY hour_start;

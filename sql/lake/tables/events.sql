@@ -21,6 +21,8 @@ WITH (
         -- A load has a file open for each of its days, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
         ('write.metadata.metrics.column.source', 'full'),
+        -- A checkpoint that has no rows makes no snapshot.
+        ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ])
 );

@@ -73,6 +73,8 @@ WITH (
         ('write.metadata.metrics.column.side', 'full'),
         ('write.metadata.metrics.column.product', 'truncate(64)'),
         ('write.metadata.metrics.column.cell', 'full'),
+        -- A checkpoint that has no rows makes no snapshot.
+        ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ])
 );

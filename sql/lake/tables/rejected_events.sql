@@ -14,6 +14,8 @@ WITH (
     extra_properties = MAP_FROM_ENTRIES(ARRAY[
         ('write.metadata.metrics.column.source', 'full'),
         ('write.metadata.metrics.column.payload', 'none'),
+        -- A checkpoint that has no rows makes no snapshot.
+        ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ])
 );

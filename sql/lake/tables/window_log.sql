@@ -8,13 +8,16 @@ CREATE TABLE IF NOT EXISTS window_log (
     writer VARCHAR NOT NULL COMMENT 'batch or stream',
     digest BIGINT NOT NULL COMMENT 'Sum of the fingerprints of the events that the writer saw',
     service_area VARCHAR NOT NULL COMMENT 'The area that the writer used, as in schema_info',
-    row_count BIGINT COMMENT 'Rows in features. NULL until they are written'
+    row_count BIGINT COMMENT 'Rows in features. NULL until they are written',
+    filtered_count BIGINT COMMENT 'Records that the filter of a stream left out in this minute'
 )
 COMMENT 'Bookkeeping: what the features of each minute were computed from.'
 WITH (
     format_version = 2,
     partitioning = ARRAY['month(window_end)'],
     extra_properties = MAP_FROM_ENTRIES(ARRAY[
+        -- A checkpoint that has no rows makes no snapshot.
+        ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ])
 );

@@ -21,11 +21,13 @@ loaded_minutes AS (
 ),
 
 -- A quiet minute has no status, and nothing that could be missing or stale.
-facts (side, window_end, is_covered, event_count, is_stored, is_stale) AS (
+facts (side, window_end, is_covered, event_count, late_count, filtered_count, is_stored, is_stale) AS (
     SELECT
         side,
         window_end,
         TRUE,
+        0,
+        0,
         0,
         TRUE,
         FALSE
@@ -37,6 +39,8 @@ facts (side, window_end, is_covered, event_count, is_stored, is_stale) AS (
         window_end,
         was_streamed,
         event_count,
+        late_count,
+        filtered_count,
         is_stored,
         is_stale
     FROM window_status
@@ -46,7 +50,9 @@ SELECT
     side,
     window_end,
     SUM(event_count) AS event_count,
-    BOOL_OR(is_stale) AS is_stale
+    BOOL_OR(is_stale) AS is_stale,
+    SUM(late_count) AS late_count,
+    SUM(filtered_count) AS filtered_count
 FROM facts
 GROUP BY side, window_end
 HAVING BOOL_OR(is_covered) AND BOOL_AND(is_stored);

@@ -6,17 +6,18 @@ WITH minutes AS (
         side,
         DATE_TRUNC('minute', event_time) AS minute_start,
         COUNT(*) AS event_count,
+        COUNT_IF(is_late) AS late_count,
         SUM(COALESCE(fingerprint, 1)) AS digest
     FROM events
     GROUP BY side, DATE_TRUNC('minute', event_time)
 ),
 
 -- A union, where a full join would keep a filter on the time from reaching the tables.
-facts (side, window_end, event_count, digest, stored_rows, revision, writer, logged) AS (
+facts (side, window_end, counts, digest, stored_rows, revision, writer, logged) AS (
     SELECT
         side,
         DATE_ADD('minute', age, minute_start),
-        IF(age = 1, event_count, 0),
+        IF(age = 1, ROW(event_count, late_count, 0)),
         digest,
         0,
         NULL,
@@ -28,7 +29,7 @@ facts (side, window_end, event_count, digest, stored_rows, revision, writer, log
     SELECT
         side,
         window_end,
-        0,
+        NULL,
         0,
         COUNT(*),
         NULL,
@@ -40,7 +41,7 @@ facts (side, window_end, event_count, digest, stored_rows, revision, writer, log
     SELECT
         side,
         window_end,
-        0,
+        ROW(0, 0, filtered_count),
         0,
         0,
         revision,
@@ -56,7 +57,9 @@ windows AS (
     SELECT
         side,
         window_end,
-        SUM(event_count) AS event_count,
+        COALESCE(SUM(counts[1]), 0) AS event_count,
+        COALESCE(SUM(counts[2]), 0) AS late_count,
+        COALESCE(SUM(counts[3]), 0) AS filtered_count,
         SUM(digest) AS digest,
         SUM(stored_rows) AS stored_rows,
         COUNT_IF(writer = 'batch') > 0 AS was_computed,
@@ -71,6 +74,8 @@ SELECT
     side,
     window_end,
     event_count,
+    late_count,
+    filtered_count,
     digest,
     stored_rows,
     was_streamed,

@@ -39,7 +39,10 @@ CREATE TEMPORARY VIEW records AS
 SELECT
     staged.*,
     CAST('${side}' AS STRING) AS side,
-    CAST(CURRENT_TIMESTAMP AS TIMESTAMP_LTZ(6)) AS received_at
+    CAST(CURRENT_TIMESTAMP AS TIMESTAMP_LTZ(6)) AS received_at,
+    'kept' AS kind,
+    FALSE AS is_late,
+    CAST(event_time AS TIMESTAMP_LTZ(3)) AS row_time
 FROM staged_records AS staged
 WHERE NOT EXISTS (
     SELECT 1

@@ -17,8 +17,8 @@ BEGIN
         `source`,
         `position`,
         received_at AS ingested_at,
-        FALSE AS is_late,
-        hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint
+        is_late,
+        fingerprint
     FROM checked_records
     WHERE reason IS NULL;
 

@@ -1,5 +1,6 @@
 -- One commit replaces every hour that receives rows, so the period must begin on the hour.
-INSERT OVERWRITE features  -- noqa: PRS
+-- The table is `features`, except when `hexlake verify` recomputes rows to compare.
+INSERT OVERWRITE ${features_table}  -- noqa: PRS
 SELECT *
 FROM computed_features
 WHERE

@@ -6,6 +6,7 @@ SELECT
     product,
     tile,
     CAST(window_end AS TIMESTAMP_LTZ(3)) AS window_end,
+    window_time AS minute_time,
     hexlake_pack_union(counts) AS counts
 FROM HOP(TABLE tile_minutes, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
-GROUP BY window_start, window_end, side, product, tile;
+GROUP BY window_start, window_end, window_time, side, product, tile;

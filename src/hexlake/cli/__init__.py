@@ -1,11 +1,13 @@
 """The `hexlake` command."""
 
+import re
+import sys
 from typing import Annotated
 
 import typer
 
 from hexlake import __version__
-from hexlake.cli import demo, loading, project, query, repair, services
+from hexlake.cli import demo, loading, project, query, repair, services, status, streaming
 from hexlake.cli.common import SchemaOption, SharedOptions, VerboseOption, register
 
 app = typer.Typer(
@@ -16,9 +18,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+stream = typer.Typer(help="Start and stop the live job.", no_args_is_help=True)
+
 register(app, "Try it", demo.demo)
-register(app, "Data", loading.load, loading.loads, loading.unload, query.sql, repair.backfill)
-register(app, "Services", services.up, services.down, services.status, services.logs)
+register(app, "Data", loading.load, loading.loads, loading.unload, query.sql)
+register(app, "Data", repair.backfill, repair.verify)
+register(app, "Live", streaming.replay)
+register(stream, "Commands", streaming.start, streaming.stop, streaming.reset)
+app.add_typer(stream, name="stream", rich_help_panel="Live")
+register(app, "Services", services.up, services.down, status.status, services.logs)
 register(app, "Your own SQL", project.init, project.render, project.check)
 
 
@@ -41,4 +49,5 @@ def _before_command(
 
 
 def main() -> None:
-    app(prog_name="hexlake")
+    # SQL may begin with a comment, which must not pass for a flag.
+    app([re.sub(r"^(?=--(\s|\w*\n))", " ", word) for word in sys.argv[1:]], prog_name="hexlake")

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
@@ -23,22 +22,10 @@ _INTERRUPTED = 130
 _NO_SETTINGS = ("down", "logs", "init")
 
 
-class Side(StrEnum):
-    DEMAND = "demand"
-    SUPPLY = "supply"
-
-
 SchemaOption = Annotated[
     str | None, typer.Option("--schema", help="The set of tables to use, instead of the setting.")
 ]
 VerboseOption = Annotated[bool, typer.Option("--verbose", help="Show stack traces.")]
-FromOption = Annotated[
-    str | None, typer.Option("--from", help="Start, as 2016-01-31 or '2016-01-31 14:00'.")
-]
-ToOption = Annotated[str | None, typer.Option("--to", help="End, exclusive.")]
-TimezoneOption = Annotated[
-    str, typer.Option(help="The zone of times that have none, such as America/New_York.")
-]
 
 
 @dataclass(frozen=True)

@@ -1,57 +1,115 @@
 """The `demo` command."""
 
 import shlex
-from contextlib import chdir
+import time
+from contextlib import chdir, suppress
 from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
+import typer
+
+from hexlake.cli import streaming
 from hexlake.cli.common import invocation
 from hexlake.cli.output import write
 from hexlake.cli.services import show_addresses
 from hexlake.console import say
+from hexlake.demo import city
 from hexlake.engines.results import Result
-from hexlake.lake.schema import SIDES, Schema
+from hexlake.errors import HexlakeError, UsageError
+from hexlake.lake.schema import Schema
 from hexlake.period import Period
 from hexlake.reading.columns import ColumnFlags
-from hexlake.settings import Settings
+from hexlake.settings import SIDES, Settings
 from hexlake.stack.supervisor import Stack
+from hexlake.stream.frontier import complete_through
+from hexlake.stream.job import active_job
 
 SCHEMA = "demo"
 _SHORTAGES_SHOWN = 5
 
 
-def demo(stack: Stack) -> None:
+def demo(
+    stack: Stack,
+    live: Annotated[
+        bool, typer.Option("--live", help="Keep the city running in real time, through Kafka.")
+    ] = False,
+    minutes: Annotated[
+        int | None, typer.Option(min=1, help="With --live: end after this many, not at Ctrl-C.")
+    ] = None,
+) -> None:
     """Simulate a city, load it into the schema `demo`, and show what to try next."""
-    import h3.api.basic_int as h3
-
-    from hexlake.cli.load_run import LoadRun
-    from hexlake.demo import city
-
+    if minutes and not live:
+        raise UsageError("--minutes goes with --live.")
     stack = Stack(replace(stack.project, settings=Settings(schema=SCHEMA)))
+    if live:
+        _run_live(stack, minutes)
+    else:
+        _load_an_hour(stack)
+
+
+def _load_an_hour(stack: Stack) -> None:
+    from hexlake.cli.intake import Intake
+    from hexlake.cli.load_run import load_files
+
     stack.up()
-    say("\nSimulating a Friday evening in Berlin, 18:00 to 19:00")
+    say("\nSimulating a Friday evening in Berlin, 16:00 to 17:00 UTC")
     # From within the folder, so that the loads are listed under short names.
     with TemporaryDirectory() as folder, chdir(folder):
         for side in SIDES:
             path = Path(f"berlin-{side}.csv")
             city.write_csv(path, side)
-            LoadRun(stack, [path], ColumnFlags(), ZoneInfo("UTC"), Period()).load(side)
+            intake = Intake(
+                stack.project.settings, [path], ColumnFlags(), ZoneInfo("UTC"), Period()
+            )
+            load_files(stack, intake, side)
             print(flush=True)
-
-    worst: dict[tuple[str, str], list[object]] = {}
-    for row in Schema(stack).run_file("sql/demo/shortages.sql", window_end=city.END):
-        key = (city.nearest_place(*h3.cell_to_latlng(row["cell"])), row["product"])
-        worst.setdefault(
-            key, [*key, row["cell"], round(row["riders"], 1), round(row["vehicles"], 1)]
-        )
-    rows = list(worst.values())[:_SHORTAGES_SHOWN]
-    print("Where demand most exceeds supply at 19:00 (per minute, within about 1 km):\n")
-    write(Result(["near", "product", "cell", "riders", "vehicles"], rows))
-    print()
+    rows = _show_shortages(stack, city.END)
     show_addresses(stack)
     _suggest(rows[0][2], rows[0][1])
+
+
+def _run_live(stack: Stack, minutes: int | None) -> None:
+    from hexlake.demo.live import LiveCity
+
+    streaming.start(stack, streaming.Clock.WALL)
+    schema = Schema(stack)
+    show_addresses(stack)
+    say(
+        "\nThe city is live. A minute's shortages appear once it has ended. Watch the job with "
+        f"`{invocation()} status --schema demo`, and end with Ctrl-C.\n"
+    )
+    shown = datetime.now(UTC)
+    with suppress(KeyboardInterrupt), LiveCity(stack) as traffic:
+        for _ in range(minutes) if minutes else count():
+            while len(through := complete_through(schema)) < 2 or min(through.values()) <= shown:
+                traffic.check()
+                if not active_job(schema):
+                    raise HexlakeError("The stream has ended. See `hexlake status --schema demo`.")
+                time.sleep(3)
+            shown = min(through.values())
+            _show_shortages(stack, shown)
+    streaming.stop(stack)
+
+
+def _show_shortages(stack: Stack, window_end: datetime) -> list[list[object]]:
+    import h3.api.basic_int as h3
+
+    worst: dict[tuple[str, str], list[object]] = {}
+    for row in Schema(stack).run_file("sql/demo/shortages.sql", window_end=window_end):
+        key = (city.nearest_place(*h3.cell_to_latlng(row["cell"])), row["product"])
+        numbers = (row["cell"], round(row["riders"], 1), round(row["vehicles"], 1))
+        worst.setdefault(key, [*key, *numbers])
+    rows = list(worst.values())[:_SHORTAGES_SHOWN]
+    when = f"{window_end:%H:%M} UTC"
+    print(f"Where demand most exceeds supply at {when} (per minute, within about 1 km):\n")
+    write(Result(["near", "product", "cell", "riders", "vehicles"], rows))
+    print(flush=True)
+    return rows
 
 
 def _suggest(cell: object, product: object) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hexlake.cli.common import FromOption, TimezoneOption, ToOption
+from hexlake.cli.options import FromOption, TimezoneOption, ToOption
 from hexlake.console import plural, say, step, warn
 from hexlake.errors import HexlakeError
 from hexlake.install import versions
@@ -30,9 +30,11 @@ def init(stack: Stack, folder: Folder) -> None:
     count = copy_packaged(folder)
     print(f"Copied {count} files to {folder}.")
     print("Edit them, run `hexlake check` there, and then any other command.")
-    if "HEXLAKE_HOME" not in os.environ and stack.home.started_services():
-        print("That folder gets its own data and services. To share the running ones instead:")
-        print(f"  export HEXLAKE_HOME={shlex.quote(str(stack.home.path))}")
+    if "HEXLAKE_HOME" not in os.environ:
+        print("That folder gets its own services and an empty lake.")
+        if stack.home.path.exists() and stack.project.folder != folder.resolve():
+            home = shlex.quote(str(stack.home.path))
+            print(f"To share this one's instead: export HEXLAKE_HOME={home}")
 
 
 def render(
@@ -44,22 +46,26 @@ def render(
 ) -> None:
     """Write each Flink job as one script, ready to submit, with the configuration."""
     period = Period.from_flags(start, end, find_zone(timezone)).whole_hours().until_now()
-    with writing(stack, adopt_area=False) as writer:
+    with writing(stack, area_change="ignore") as writer:
         paths = render_project(writer.schema, folder, period)
     print(*paths, sep="\n")
     client = [
         str(flink_home() / "bin/sql-client.sh"),
         *("gateway", "--endpoint", stack.endpoints.address("gateway")),
-        *("--file", str(folder / "features-demand.sql")),
+        *("--file", "features-demand.sql"),
     ]
     java = shlex.quote(str(java_home(versions.FLINK_JAVA)))
-    say(f"To run one in Flink's own SQL client:\n  JAVA_HOME={java} {shlex.join(client)}")
+    # From within the folder, because the client takes no path with a space.
+    say(
+        "To run one in Flink's own SQL client:\n"
+        f"  (cd {shlex.quote(str(folder))} && JAVA_HOME={java} {shlex.join(client)})"
+    )
 
 
 def check(stack: Stack) -> None:
     """Plan every Flink statement without running it."""
     jobs = job_files(stack.project)
-    with writing(stack, adopt_area=False) as writer:
+    with writing(stack, area_change="ignore") as writer:
         schema = writer.schema
     problems = list(unused_files(schema))
     details = []

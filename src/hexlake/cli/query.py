@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from hexlake.cli.options import FormatOption
 from hexlake.cli.output import Format, write
 from hexlake.engines.gateway import Gateway
 from hexlake.engines.results import Result
@@ -32,9 +33,7 @@ def sql(
         Path | None, typer.Option("--file", "-f", help="Read them from a file, or - for input.")
     ] = None,
     engine: Annotated[Engine, typer.Option(help="Where they run.")] = Engine.TRINO,
-    output_format: Annotated[
-        Format, typer.Option("--format", help="How rows are written.")
-    ] = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Run SQL in the current schema."""
     statements = _read(text, file)
@@ -50,9 +49,18 @@ def sql(
                 else:
                     list(result.rows)
             except HexlakeError as error:
-                if exists or not re.search("does not exist|not found", str(error)):
-                    raise
-                raise HexlakeError(f"{error}\n{schema.absence()}", error.details) from error
+                hint = _hint(schema, exists, engine, statement.text, str(error))
+                raise HexlakeError(f"{error}\n{hint}".strip(), error.details) from error
+
+
+def _hint(schema: Schema, exists: bool, engine: Engine, text: str, error: str) -> str:
+    if not exists and re.search("does not exist|not found", error):
+        return schema.absence()
+    if engine is Engine.FLINK and re.search(r"\b(coverage|window_status)\b", text):
+        return "The lake's views are written in Trino's SQL. Leave out --engine flink."
+    if re.search("Function '(h3|hexlake)_", error):
+        return "That function is Flink's. Add --engine flink."
+    return ""
 
 
 def _read(text: str | None, file: Path | None) -> list[Statement]:
@@ -77,7 +85,7 @@ def _connect(
     if engine is Engine.TRINO:
         yield schema.trino().execute
         return
-    opening = job_statements(schema.project, "query", schema.placeholders())
+    opening = job_statements(schema, "query")
     with Gateway(schema.stack.endpoints).session() as session:
         session.run([s for s in opening if exists or not s.opening.startswith("USE")])
         yield session.execute

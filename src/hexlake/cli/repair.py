@@ -1,12 +1,16 @@
-"""The `backfill` command."""
+"""The `backfill` and `verify` commands."""
 
-from hexlake.cli.common import FromOption, TimezoneOption, ToOption
+from hexlake.cli.options import FromOption, TimezoneOption, ToOption
+from hexlake.cli.output import write
 from hexlake.console import plural
+from hexlake.engines.results import Result
+from hexlake.errors import HexlakeError
+from hexlake.lake import verifying
 from hexlake.lake.recompute import recompute
-from hexlake.lake.schema import SIDES
 from hexlake.lake.writer import writing
-from hexlake.period import Period
+from hexlake.period import MINUTE, Period, show_time
 from hexlake.reading.times import find_zone
+from hexlake.settings import SIDES
 from hexlake.stack.supervisor import Stack
 
 
@@ -15,7 +19,25 @@ def backfill(
 ) -> None:
     """Recompute the stale hours, or with --from or --to every hour of that period."""
     period = Period.from_flags(start, end, find_zone(timezone))
-    with writing(stack, create=False) as writer:
+    with writing(stack, create=False, area_change="adopt") as writer:
         for side in SIDES:
             done = recompute(writer, side, period, even_if_fresh=bool(start or end))
             print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
+
+
+def verify(
+    stack: Stack, start: FromOption = None, end: ToOption = None, timezone: TimezoneOption = "UTC"
+) -> None:
+    """Recompute the features of a period, by default all, and compare them with those stored."""
+    period = Period.from_flags(start, end, find_zone(timezone))
+    with writing(stack, create=False, area_change="ignore") as writer:
+        reports = {side: verifying.verify(writer, side, period) for side in SIDES}
+    counts = ["expected", "missing", "extra", "differing"]
+    rows = [[side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in SIDES]
+    write(Result(["side", *counts], rows))
+    if wrong := sorted(r.window_end for side in SIDES for r in reports[side] if r.is_wrong):
+        raise HexlakeError(
+            f"The stored features are wrong in {plural(len(set(wrong)), 'minute')}. Repair them: "
+            f"hexlake backfill --from '{show_time(wrong[0])}' "
+            f"--to '{show_time(wrong[-1] + MINUTE)}'"
+        )

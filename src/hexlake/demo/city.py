@@ -121,13 +121,17 @@ def vehicles(chance: random.Random) -> Iterator[Event]:
                 )
 
 
+def simulate(side: str, chance: random.Random) -> list[Event]:
+    """One side's hour, in time order."""
+    events = riders(chance) if side == "demand" else vehicles(chance)
+    return sorted(event for event in events if event.event_time < END)
+
+
 def write_csv(path: Path, side: str) -> None:
     chance = random.Random(side)
-    simulated = riders(chance) if side == "demand" else vehicles(chance)
     rows: list[tuple[object, ...]] = [
         (time.isoformat(timespec="milliseconds"), f"{lat:.6f}", f"{lng:.6f}", actor, product)
-        for time, lat, lng, actor, product in sorted(simulated)
-        if time < END
+        for time, lat, lng, actor, product in simulate(side, chance)
     ]
     for row in _BAD_ROWS if side == "demand" else _BAD_ROWS[:2]:
         rows.insert(chance.randrange(len(rows)), row)

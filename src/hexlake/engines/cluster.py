@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from hexlake.engines.rest import FlinkError, Rest
 from hexlake.errors import HexlakeError
@@ -10,6 +10,11 @@ from hexlake.stack.endpoints import Endpoints
 
 _ENDED = {"FINISHED", "FAILED", "CANCELED", "SUSPENDED"}
 _SECONDS_TO_CANCEL = 180
+
+
+class Slots(NamedTuple):
+    free: int
+    all: int
 
 
 class Cluster:
@@ -34,11 +39,45 @@ class Cluster:
                     self._rest.call("PATCH", f"/jobs/{job['jid']}?mode=cancel")
             time.sleep(0.2)
 
+    def slots(self) -> Slots:
+        overview = self._rest.call("GET", "/overview")
+        return Slots(overview["slots-available"], overview["slots-total"])
+
+    def job(self, job_id: str) -> dict[str, Any]:
+        return dict(self._rest.call("GET", f"/jobs/{job_id}"))
+
+    def last_failure(self, job_id: str) -> FlinkError | None:
+        history = self._rest.call("GET", f"/jobs/{job_id}/exceptions")["exceptionHistory"]
+        return FlinkError(history["entries"][0]["stacktrace"]) if history["entries"] else None
+
+    def last_checkpoint(self, job_id: str) -> dict[str, Any] | None:
+        """The newest one that this job completed itself."""
+        latest = self._rest.call("GET", f"/jobs/{job_id}/checkpoints")["latest"]
+        return dict(latest["completed"]) if latest["completed"] else None
+
+    def trigger_checkpoint(self, job_id: str) -> None:
+        self._rest.call("POST", f"/jobs/{job_id}/checkpoints", {})
+
+    def stop_with_savepoint(self, job_id: str, folder: str) -> None:
+        """Returns once the job has committed all that the savepoint covers. Windows stay open."""
+        body = {"drain": False, "targetDirectory": folder}
+        request = self._rest.call("POST", f"/jobs/{job_id}/stop", body)["request-id"]
+        path = f"/jobs/{job_id}/savepoints/{request}"
+        while not (result := self._rest.call("GET", path).get("operation")):
+            time.sleep(0.1)
+        if cause := result.get("failure-cause"):
+            raise FlinkError(cause["stack-trace"])
+
+    def metrics(self, job_id: str, vertex_id: str, *endings: str) -> dict[str, dict[str, float]]:
+        """By the ending of its name, each metric's `max` and `sum` over a vertex's subtasks."""
+        path = f"/jobs/{job_id}/vertices/{vertex_id}/subtasks/metrics"
+        known = [metric["id"] for metric in self._rest.call("GET", path)]
+        names = {name: end for name in known for end in endings if name.endswith(end)}
+        values = self._rest.call("GET", path, get=",".join(names), agg="max,sum") if names else []
+        return {names[value["id"]]: value for value in values}
+
     def rows_into_iceberg(self, job_id: str) -> int:
-        total = 0
-        for vertex in self._rest.call("GET", f"/jobs/{job_id}")["vertices"]:
-            if "IcebergStreamWriter" in vertex["name"]:
-                path = f"/jobs/{job_id}/vertices/{vertex['id']}/subtasks/metrics"
-                query = "?get=IcebergStreamWriter.numRecordsIn&agg=sum"
-                total += sum(int(m["sum"]) for m in self._rest.call("GET", path + query))
-        return total
+        name = "IcebergStreamWriter.numRecordsIn"
+        writers = [v for v in self.job(job_id)["vertices"] if "IcebergStreamWriter" in v["name"]]
+        found = (self.metrics(job_id, vertex["id"], name) for vertex in writers)
+        return sum(int(metrics[name]["sum"]) for metrics in found if metrics)

@@ -26,9 +26,9 @@ class Rest:
         self._service = service
         self._http = httpx.Client(base_url=url, timeout=120, trust_env=False)
 
-    def call(self, method: str, path: str, body: object = None) -> Any:
+    def call(self, method: str, path: str, body: object = None, **query: str) -> Any:
         try:
-            response = self._http.request(method, path, json=body)
+            response = self._http.request(method, path, json=body, params=query or None)
             content = response.json()
         except (httpx.HTTPError, ValueError) as error:
             raise HexlakeError(

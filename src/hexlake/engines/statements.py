@@ -32,9 +32,9 @@ class Statement:
         place = f"{self.origin}:{self.line + line - 1}: " if self.origin else ""
         return HexlakeError(place + message, details)
 
-    def explained(self) -> "Statement":
-        """Flink's EXPLAIN of this statement, on the same lines."""
-        return replace(self, text=re.sub(r"^(?:EXECUTE\b)?", "EXPLAIN ", self.text, flags=re.I))
+    def wrapped(self, words: str) -> "Statement":
+        """This statement inside another of Flink's, such as EXPLAIN, on the same lines."""
+        return replace(self, text=f"{words} {re.sub(r'(?i)^EXECUTE[ ]*', '', self.text)}")
 
 
 def split(script: str, origin: str = "") -> Iterator[Statement]:

@@ -1,7 +1,7 @@
 """The few objects that Hexlake puts into the bucket itself."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from hexlake.errors import HexlakeError
 from hexlake.stack.endpoints import ACCOUNT, BUCKET, S3_REGION, Endpoints
@@ -31,6 +31,24 @@ class Storage:
     def put(self, key: str, content: bytes) -> None:
         with _explained(), self._files.open_output_stream(f"{BUCKET}/{key}", None) as out:
             out.write(content)
+
+    def get(self, key: str, length: int | None = None) -> bytes:
+        """The object, or its first bytes."""
+        with _explained(), self._files.open_input_stream(f"{BUCKET}/{key}", None) as content:
+            return content.read(length)
+
+    def keys(self, folder: str) -> list[str]:
+        """Of all objects below a folder, which need not exist."""
+        from pyarrow.fs import FileSelector
+
+        selector = FileSelector(f"{BUCKET}/{folder}", allow_not_found=True, recursive=True)
+        with _explained():
+            found = self._files.get_file_info(selector)
+        return sorted(info.path.removeprefix(f"{BUCKET}/") for info in found if info.is_file)
+
+    def delete_folder(self, key: str) -> None:
+        with _explained(), suppress(FileNotFoundError):
+            self._files.delete_dir(f"{BUCKET}/{key}")
 
     def empty_folder(self, key: str) -> None:
         """Afterwards the folder exists and holds nothing."""

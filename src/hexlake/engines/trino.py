@@ -78,5 +78,5 @@ def _explained(statement: Statement, cursor: dbapi.Cursor) -> Iterator[None]:
         ) from error
     except (KeyboardInterrupt, GeneratorExit):
         with suppress(Exception):
-            cursor.cancel()  # type: ignore[no-untyped-call]
+            cursor.cancel()
         raise

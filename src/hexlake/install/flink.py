@@ -13,7 +13,14 @@ from hexlake.install.maven import Maven
 from hexlake.install.tools import run_tool
 from hexlake.project import PACKAGED
 
-_FROM_LIBRARIES = ("lib", "opt", "bin/bash-java-utils.jar", "plugins/metrics-prometheus")
+# What is kept of the distribution's jars, and the folder that it goes to.
+_JARS_KEPT = {
+    "lib/*": "lib",
+    "opt/*": "opt",
+    "bin/*.jar": "bin",
+    # Not as a plugin, because our reporter that binds to one host extends this one.
+    "plugins/metrics-prometheus/*": "lib",
+}
 
 
 @cache
@@ -22,8 +29,8 @@ def flink_home() -> Path:
     parts = [
         cached(
             "flink",
-            (versions.FLINK, _FROM_LIBRARIES),
-            f"Installing Flink {versions.FLINK}",
+            (versions.FLINK, _JARS_KEPT),
+            f"Installing Flink {versions.FLINK} (a download of 310 MB)",
             _fetch_distribution,
         ),
         cached(
@@ -54,9 +61,10 @@ def _fetch_distribution(folder: Path) -> None:
     run_tool([*pip, "--target", unpacked / "scripts", *scripts], "download Flink's scripts")
     for name in ("bin", "conf"):
         (unpacked / "scripts/pyflink" / name).rename(folder / name)
-    for name in _FROM_LIBRARIES:
-        (folder / name).parent.mkdir(exist_ok=True)
-        (unpacked / "jars/pyflink" / name).rename(folder / name)
+    for pattern, name in _JARS_KEPT.items():
+        (folder / name).mkdir(exist_ok=True)
+        for jar in list((unpacked / "jars/pyflink").glob(pattern)):
+            jar.rename(folder / name / jar.name)
     shutil.rmtree(unpacked)
 
 

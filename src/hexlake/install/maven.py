@@ -13,6 +13,11 @@ from hexlake.install.java import java_home
 from hexlake.install.tools import cache_folder, run_tool
 
 _DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
+_POM = """<project><modelVersion>4.0.0</modelVersion>
+<groupId>io.hexlake</groupId><artifactId>download</artifactId><version>1</version>
+<dependencies><dependency>
+<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
+</dependency></dependencies></project>"""
 
 # conda's JDK ignores the system's certificates, which a company proxy needs.
 _SYSTEM_TRUST_STORES = (Path("/etc/ssl/certs/java/cacerts"), Path("/etc/pki/java/cacerts"))
@@ -47,6 +52,14 @@ class Maven:
         folder.mkdir(parents=True, exist_ok=True)
         arguments = [f"-Dartifact={coordinate}", f"-DoutputDirectory={folder}"]
         self.run([f"{_DEPENDENCY_PLUGIN}:copy", *arguments], f"download {coordinate}", folder)
+
+    def download_with_dependencies(self, coordinate: str, folder: Path) -> None:
+        group, artifact, version = coordinate.split(":")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "pom.xml").write_text(_POM.format(group, artifact, version))
+        arguments = ["-DincludeScope=runtime", "-DoutputDirectory=."]
+        goal = f"{_DEPENDENCY_PLUGIN}:copy-dependencies"
+        self.run([goal, *arguments], f"download {coordinate}", folder)
 
 
 if __name__ == "__main__":

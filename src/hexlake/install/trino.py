@@ -18,7 +18,7 @@ _PARTS_KEPT = ("lib/", "plugin/geospatial/")
 def trino_home() -> Path:
     maven = Maven()
     recipe = (versions.TRINO_SERVER, versions.TRINO_ICEBERG, _PARTS_KEPT)
-    title = f"Installing Trino {versions.TRINO}"
+    title = f"Installing Trino {versions.TRINO} (a download of 540 MB)"
     return cached("trino", recipe, title, lambda folder: _install(maven, folder))
 
 

@@ -3,6 +3,7 @@
 FLINK = "2.1.3"
 ICEBERG = "1.12.0"
 TRINO = "476"
+KAFKA = "4.2.1"
 FLINK_JAVA = 17
 TRINO_JAVA = 25
 
@@ -20,6 +21,7 @@ FLINK_JARS = {
         "org.apache.hadoop:hadoop-client-runtime:3.4.1",
         "commons-logging:commons-logging:1.2",
         "org.postgresql:postgresql:42.7.7",
+        f"org.apache.kafka:kafka-clients:{KAFKA}",
     ),
     "opt": (f"org.apache.flink:flink-sql-gateway:{FLINK}",),
     "plugins/s3-fs-hadoop": ("org.apache.flink:flink-s3-fs-hadoop:2.1.1",),
@@ -27,3 +29,6 @@ FLINK_JARS = {
 
 TRINO_SERVER = f"io.trino:trino-server-core:{TRINO}:tar.gz"
 TRINO_ICEBERG = f"io.trino:trino-iceberg:{TRINO}:zip"
+
+KAFKA_BROKER = f"org.apache.kafka:kafka_2.13:{KAFKA}"
+KAFKA_LOGGING = "org.slf4j:slf4j-simple:1.7.36"

@@ -12,7 +12,8 @@ from hexlake.lake.schema import Schema
 
 # These change only the session, so they can run. Later statements need them to.
 _SESSION_ONLY = re.compile(
-    r"(SET|RESET|USE|(UN)?LOAD MODULE|ADD JAR|CREATE CATALOG|(CREATE|DROP) TEMPORARY)\b"
+    r"(SET|RESET|USE|(UN)?LOAD MODULE|ADD JAR|CREATE CATALOG|(CREATE|DROP) TEMPORARY"
+    r"|CREATE DATABASE DEFAULT_CATALOG)\b"
 )
 _NOT_PLANNABLE = re.compile(
     r"((CREATE|DROP|ALTER) (TABLE|VIEW|DATABASE|CATALOG|FUNCTION)"
@@ -23,7 +24,7 @@ _VIEW_NAME = re.compile(r"CREATE\s+TEMPORARY\s+VIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?(
 
 def check_job(schema: Schema, job: str) -> tuple[int, list[Statement]]:
     """Returns how many statements were checked, and those that cannot be without running them."""
-    statements = job_statements(schema.project, job, schema.placeholders())
+    statements = job_statements(schema, job)
     unchecked = []
     with Gateway(schema.stack.endpoints).session() as session:
         for number, statement in enumerate(statements):
@@ -38,18 +39,20 @@ def check_job(schema: Schema, job: str) -> tuple[int, list[Statement]]:
 
 def _plan(session: Session, statement: Statement, earlier: list[Statement]) -> None:
     try:
-        session.run([statement.explained()])
+        session.run([statement.wrapped("EXPLAIN")])
     except HexlakeError:
         # Creating a view only validates it. Blame the first one that cannot be planned.
-        for view in earlier:
-            if name := _VIEW_NAME.match(view.text):
-                session.run([replace(view, text=f"EXPLAIN SELECT * FROM {name[1]}")])
+        for other in earlier:
+            if re.match(r"USE (?!MODULES)", other.opening):
+                session.run([other])
+            elif name := _VIEW_NAME.match(other.text):
+                session.run([replace(other, text=f"EXPLAIN SELECT * FROM {name[1]}")])
         raise
 
 
 def unused_files(schema: Schema) -> Iterator[str]:
     """A message for each Flink SQL file that no job would run."""
-    used = {name for files in job_files(schema.project).values() for name in files}
+    used = {name for files in job_files(schema.project).values() for name, _ in files}
     root = schema.project.roots[0]
     for folder in ("sql/pipeline", "sql/reference"):
         for path in sorted((root / folder).rglob("*.sql")):

@@ -1,31 +1,57 @@
 """The Flink jobs that `sql/jobs.toml` defines, as statements ready to submit."""
 
 import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from hexlake.engines.statements import Statement, read_statements
 from hexlake.errors import HexlakeError
+from hexlake.lake.schema import Schema
 from hexlake.project import PACKAGED, Project
-from hexlake.templates import Values
+from hexlake.settings import SIDES
+from hexlake.templates import Value, Values
 
 JOBS_FILE = "sql/jobs.toml"
 
+#: A file's name, and the side that it runs for if it is in a `for_each_side`.
+JobFile = tuple[str, str | None]
 
-def job_files(project: Project) -> dict[str, list[str]]:
+
+def job_files(project: Project) -> dict[str, list[JobFile]]:
     """The project's jobs, and the packaged ones that it does not define."""
     try:
         jobs = tomllib.loads((PACKAGED / JOBS_FILE).read_text(encoding="utf-8"))
         jobs |= tomllib.loads(project.read(JOBS_FILE))
     except tomllib.TOMLDecodeError as error:
         raise HexlakeError(f"{JOBS_FILE} is not valid TOML: {error}.") from error
-    for job, files in jobs.items():
-        if not (isinstance(files, list) and all(isinstance(name, str) for name in files)):
+    return {job: list(_expand(job, entries, None)) for job, entries in jobs.items()}
+
+
+def _expand(job: str, entries: Any, side: str | None) -> Iterator[JobFile]:
+    for entry in entries if isinstance(entries, list) else [None]:
+        if isinstance(entry, str):
+            yield entry, side
+        elif isinstance(entry, dict) and list(entry) == ["for_each_side"] and side is None:
+            for each in SIDES:
+                yield from _expand(job, entry["for_each_side"], each)
+        else:
             raise HexlakeError(f"{JOBS_FILE}: '{job}' must be a list of SQL files.")
-    return jobs
 
 
-def job_statements(project: Project, job: str, values: Values) -> list[Statement]:
+def job_parts(
+    schema: Schema, job: str, by_side: Mapping[str, Values] | None = None, /, **values: Value
+) -> Iterator[tuple[str, Values]]:
+    """Each file of a job with the values of its placeholders."""
+    for name, side in job_files(schema.project)[job]:
+        own = {"side": side, **(by_side or {}).get(side, {})} if side else {}
+        yield name, schema.placeholders(**{**values, **own})
+
+
+def job_statements(
+    schema: Schema, job: str, by_side: Mapping[str, Values] | None = None, /, **values: Value
+) -> list[Statement]:
     return [
         statement
-        for name in job_files(project)[job]
-        for statement in read_statements(project, name, values)
+        for name, placeholders in job_parts(schema, job, by_side, **values)
+        for statement in read_statements(schema.project, name, placeholders)
     ]

@@ -15,6 +15,7 @@ from hexlake.lake.writer import Writer
 from hexlake.period import Period, show_time
 from hexlake.reading.staging import Staging
 from hexlake.reading.survey import Survey
+from hexlake.templates import Values
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,9 @@ def store(
             _remove_records(writer, load)
     before = count_records(schema) if earlier else {}
     started_at = datetime.now(UTC)
-    shared = period.placeholders() | {"side": side, "started_at": started_at}
-    runs = [
-        shared | {"load_id": identity, "source": survey.file.source}
+    shared: Values = {**period.placeholders(), "side": side, "started_at": started_at}
+    runs: list[Values] = [
+        {**shared, "load_id": identity, "source": survey.file.source}
         for identity, survey in zip(ids, surveys, strict=True)
     ]
     with step("Storing events"):

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from hexlake.lake.schema import Schema
-from hexlake.period import Period
+from hexlake.period import LONGEST_WINDOW, Period
 from hexlake.reading.columns import Mapping
 
 # An event's last window ends 32 minutes after its minute began.
-_REACH_IN_TIME = timedelta(minutes=32, microseconds=1)
+_REACH_IN_TIME = LONGEST_WINDOW + timedelta(microseconds=1)
 
 Span = tuple[datetime, datetime]
 

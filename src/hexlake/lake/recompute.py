@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hexlake.console import plural, step
+from hexlake.console import plural, say, step
 from hexlake.lake.writer import Writer
-from hexlake.period import HOUR, Period
+from hexlake.period import HOUR, Period, floor_hour, show_time
+from hexlake.stream.frontier import first_open_window
 
 # Each task keeps a Parquet file open for every hour of its job, so this bounds the heap.
 HOURS_PER_JOB = 12
@@ -25,7 +26,15 @@ def recompute(
     """Recomputes the stale hours that the period touches. It can be killed and run again."""
     schema = writer.schema
     period = period.whole_hours().until_now()
-    revision = schema.run("next_revision")[0]["revision"]
+    stream_start = first_open_window(schema, side)
+    if stream_start and (limit := floor_hour(stream_start)) < period.end:
+        say(
+            f"The stream owns the {side} hours from {show_time(limit)} UTC on, so they are left "
+            "alone. Once it has passed them, `hexlake backfill` repairs those that are stale."
+        )
+        period = Period(period.start, limit)
+    # One is skipped: a stream may have taken it, and not logged anything yet.
+    revision = schema.run("next_revision")[0]["revision"] + 1
     claimed = schema.run(
         "begin_hours",
         side=side,

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from hexlake.engines.statements import render_sql
-from hexlake.lake.jobs import job_files
-from hexlake.lake.schema import SIDES, Schema
+from hexlake.lake.jobs import job_files, job_parts
+from hexlake.lake.schema import Schema
 from hexlake.period import Period
+from hexlake.settings import SIDES
 
 _CONFIGURATION = (
     "catalogs/trino-catalog.properties",
@@ -16,11 +17,13 @@ _CONFIGURATION = (
 def render_project(schema: Schema, folder: Path, period: Period) -> list[Path]:
     project = schema.project
     contents = {}
-    for job, names in job_files(project).items():
-        has_sides = any("${side}" in project.read(name) for name in names)
+    for job, files in job_files(project).items():
+        has_sides = any(not side and "${side}" in project.read(name) for name, side in files)
         for side in SIDES if has_sides else SIDES[:1]:
-            values = schema.placeholders(side=side, **period.placeholders())
-            parts = [f"-- {name}\n{render_sql(project, name, values)}" for name in names]
+            parts = [
+                f"-- {name}\n{render_sql(project, name, values)}"
+                for name, values in job_parts(schema, job, side=side, **period.placeholders())
+            ]
             contents[f"{job}-{side}.sql" if has_sides else f"{job}.sql"] = "\n".join(parts)
     for name in _CONFIGURATION:
         contents[Path(name).name] = project.render(name, schema.placeholders())

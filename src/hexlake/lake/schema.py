@@ -1,11 +1,11 @@
 """A schema's tables and views, and what is recorded about it."""
 
+import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hexlake.console import say, step
 from hexlake.engines.statements import read_statements
@@ -13,17 +13,23 @@ from hexlake.engines.storage import Storage, address_of
 from hexlake.engines.trino import Trino
 from hexlake.errors import HexlakeError
 from hexlake.period import Period
+from hexlake.settings import SIDES
 from hexlake.stack.supervisor import Stack
-from hexlake.templates import Value
+from hexlake.templates import SqlFragment, Value
 
 if TYPE_CHECKING:
     from hexlake.area import ServiceArea
 
 LAYOUT_VERSION = 1
-SIDES = ("demand", "supply")
 
+_OPTION_OR_COMMENT = re.compile(r"--.*|((?:'[^']*')+ *= *(?:'[^']*')+)")
+_STATE_BACKENDS = {"heap": "hashmap", "rocksdb": "rocksdb"}
 _TABLES = ("events", "rejected_events", "features", "window_log", "loads", "schema_info")
 _VIEWS = ("window_status", "coverage")
+
+
+#: What a writer does where the setting names another service area than the schema has.
+AreaChange = Literal["adopt", "adopt_unless_unset", "ignore"]
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,19 @@ class Schema:
     def staging_key(self) -> str:
         return f"staging/{self.name}"
 
+    @cached_property
+    def _catalog_options(self) -> SqlFragment:
+        """Those of Flink's catalog, on one line, for a table that reaches the lake without it."""
+        values = self.stack.endpoints.placeholders()
+        statements = read_statements(self.project, "catalogs/flink-catalog.sql", values)
+        found = [m for statement in statements for m in _OPTION_OR_COMMENT.findall(statement.text)]
+        return SqlFragment(", ".join(option for option in found if option))
+
     def placeholders(self, **overrides: Value) -> dict[str, Value]:
         """The values that every SQL file may use."""
+        settings = self.project.settings
+        side = str(overrides.get("side", SIDES[0]))
+        feed = settings.feed(side)
         return {
             **self.stack.endpoints.placeholders(),
             **Period().until_now().placeholders(),
@@ -70,8 +87,25 @@ class Schema:
             "resolution": self.configured.resolution,
             "service_area": self.configured.service_area,
             "staging": address_of(self.staging_key),
-            "side": SIDES[0],
-            "job_name": f"hexlake {self.name}",
+            "catalog_options": self._catalog_options,
+            "side": side,
+            "features_table": "features",
+            "job_name": f"hexlake {self.name} script",
+            "topic": settings.topic(side),
+            **{f"{part}_field": path for part, path in feed.paths().items()},
+            "timezone": feed.timezone,
+            "filter": SqlFragment(feed.filter.strip() or "TRUE"),
+            "allowed_lateness_ms": round(1000 * settings.allowed_lateness_seconds),
+            "idle_time_ms": round(1000 * settings.idle_seconds),
+            "parallelism": settings.parallelism,
+            "state_backend": _STATE_BACKENDS[settings.state_backend],
+            # `stream start` gives these their real values.
+            "clock": "wall",
+            "start_offsets": "",
+            "closed_before_ms": 0,
+            "revision": 0,
+            "sink_generation": 0,
+            "checkpoints": address_of(f"scripts/{self.name}"),
             **overrides,
         }
 
@@ -118,7 +152,7 @@ class Schema:
             raise HexlakeError(self.absence())
         return info
 
-    def prepare(self, *, adopt_area: bool = True) -> None:
+    def prepare(self, area_change: AreaChange) -> None:
         """Makes the schema exist and match the settings. The caller holds the schema's lock."""
         recorded, wanted = self.recorded(), self.configured
         if self.area:
@@ -134,14 +168,15 @@ class Schema:
                     f"the setting is {wanted.resolution}. Set HEXLAKE_RESOLUTION="
                     f"{recorded.resolution}, or choose another schema with --schema."
                 )
-            if not adopt_area:
+            if area_change == "ignore":
                 return
+            if area_change == "adopt_unless_unset" and not wanted.service_area:
+                raise HexlakeError(
+                    f"The schema {self.name} has a service area, but the service_area setting is "
+                    "empty. Set it again, or run `hexlake backfill` to drop the area."
+                )
             say("The service area has changed. Stored features are stale until recomputed.")
         self.run("write_schema_info", layout_version=LAYOUT_VERSION)
-
-    def stale_hours(self) -> dict[str, list[datetime]]:
-        rows = self.run("stale_hours")
-        return {side: [row["hour_start"] for row in rows if row["side"] == side] for side in SIDES}
 
     def _create(self) -> None:
         with step(f"Creating the schema {self.name}"):

@@ -1,16 +1,16 @@
 """The one batch writer that a schema has at a time."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from hexlake.engines.cluster import Cluster
-from hexlake.engines.gateway import Gateway
+from hexlake.engines.gateway import Gateway, Session
 from hexlake.errors import HexlakeError
 from hexlake.files import locked, read_json, write_json
 from hexlake.lake.jobs import job_statements
-from hexlake.lake.schema import Schema
-from hexlake.stack.supervisor import Stack
+from hexlake.lake.schema import AreaChange, Schema
+from hexlake.stack.supervisor import ENGINES, Stack
 from hexlake.templates import Value
 
 
@@ -28,11 +28,20 @@ class Writer:
         self._note = stack.home.path / "writers" / f"{name}.json"
 
     def run_job(self, job: str, while_waiting: Callable[[], None], **values: Value) -> None:
-        values = self.schema.placeholders(job_name=self._job_prefix + job, **values)
-        statements = job_statements(self.schema.project, job, values)
+        statements = job_statements(self.schema, job, job_name=self._job_prefix + job, **values)
+
+        def watch() -> None:
+            self.schema.stack.check_alive()
+            while_waiting()
+
+        with self.session() as session:
+            session.run(statements, watch)
+
+    @contextmanager
+    def session(self) -> Iterator[Session]:
         with self._gateway.session() as session:
             write_json(self._note, {"session": session.handle})
-            session.run(statements, while_waiting)
+            yield session
 
     def rows_written(self) -> int:
         """By the job that is running now. Only good for showing progress."""
@@ -62,18 +71,28 @@ class Writer:
             time.sleep(1)
 
 
-@contextmanager
-def writing(stack: Stack, *, create: bool = True, adopt_area: bool = True) -> Iterator[Writer]:
-    """Starts the services, takes the schema's lock, and creates the schema if need be."""
-    stack.up()
+def schema_lock(stack: Stack) -> AbstractContextManager[None]:
     name = stack.project.settings.schema
-    with locked(stack.home.lock(f"schema-{name}"), f"another command that is writing to {name}"):
+    return locked(stack.home.lock(f"schema-{name}"), f"another command that is writing to {name}")
+
+
+@contextmanager
+def writing(
+    stack: Stack,
+    groups: Collection[str] = ENGINES,
+    *,
+    create: bool = True,
+    area_change: AreaChange = "adopt_unless_unset",
+) -> Iterator[Writer]:
+    """Starts the services, takes the schema's lock, and creates the schema if need be."""
+    stack.up(groups)
+    with schema_lock(stack):
         writer = Writer(stack)
         writer.begin()
         try:
             if not create:
                 writer.schema.require()
-            writer.schema.prepare(adopt_area=adopt_area)
+            writer.schema.prepare(area_change)
             yield writer
         except BaseException:
             with suppress(HexlakeError):

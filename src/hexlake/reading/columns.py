@@ -21,6 +21,7 @@ _USUAL_NAMES = {
 _REQUIRED = ("time", "lat", "lng")
 _NO_COLUMN = ("", "none")
 _COLUMNS_LISTED = 40
+_NO_HEADER = "\nIf the file has no header, give numbers, as in --time 1 --lat 2 --lng 3."
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,8 @@ def choose_columns(file: str, columns: Sequence[str], flags: ColumnFlags, timezo
         raise UsageError(
             f"Cannot tell the columns of {file}:\n"
             + "".join(f"  {problem}\n" for problem in problems)
-            + f"Its columns are: {listed}{' ...' * (len(columns) > _COLUMNS_LISTED)}\n"
-            + "In a file with no header, give numbers, as in --time 1 --lat 2 --lng 3."
+            + f"Its columns are: {listed}{' ...' * (len(columns) > _COLUMNS_LISTED)}"
+            + _NO_HEADER * any(re.fullmatch(r"-?\d+\.\d+", column) for column in columns)
         )
     return Mapping(
         chosen["time"],

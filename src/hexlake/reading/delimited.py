@@ -10,6 +10,9 @@ from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError
 
 _SEPARATORS = ",;\t|"
 
+# How databases, pandas and R write a missing value. As an id, it would merge strangers into one.
+_MISSING = frozenset({"\\N", "NULL", "null", "NaN", "nan", "None", "NA", "<NA>", "N/A", "#N/A"})
+
 
 class DelimitedTable:
     def __init__(self, path: Path, first: Line, *, has_header: bool) -> None:
@@ -38,7 +41,7 @@ class DelimitedTable:
             if fields and not any(fields):
                 continue
             if self._fits(fields):
-                yield Row(line.number, payload, [fields[index] for index in indexes])
+                yield Row(line.number, payload, [_value(fields[index]) for index in indexes])
             else:
                 yield Row(line.number, payload, (), "malformed")
 
@@ -82,6 +85,10 @@ class _Lines(Iterator[Line]):
 
     def put_back(self, taken: list[Line]) -> None:
         self._returned.extendleft(reversed(taken))
+
+
+def _value(field: str) -> str | None:
+    return None if field.strip() in _MISSING else field
 
 
 def _split(line: str, separator: str) -> list[str]:

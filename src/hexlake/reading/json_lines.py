@@ -10,7 +10,7 @@ from hexlake.reading.table import Row, UnreadableError
 _MAX_COLUMNS = 10_000
 
 # Numbers stay text, so that an id keeps all its digits.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
 
 
 class JsonLinesTable:

@@ -21,14 +21,15 @@ class ParquetTable:
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._open() as file:
-            self.columns = file.schema_arrow.names
+            self.columns = _flattened(file.schema_arrow.empty_table()).column_names
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
         """A row's payload holds the columns that were asked for, as JSON."""
         position = 0
         with self._open() as file:
             for batch in file.iter_batches(16_384, columns=list(dict.fromkeys(columns))):
-                for values in zip(*(_values(batch.column(c)) for c in columns), strict=True):
+                flat = _flattened(pa.Table.from_batches([batch]))
+                for values in zip(*(_values(flat.column(c)) for c in columns), strict=True):
                     position += 1
                     named = dict(zip(columns, values, strict=True))
                     payload = json.dumps(named, default=str, ensure_ascii=False)
@@ -49,7 +50,14 @@ class ParquetTable:
             yield pq.ParquetFile(copy, coerce_int96_timestamp_unit="us")
 
 
-def _values(column: "pa.Array[Any]") -> list[Any]:
+def _flattened(table: pa.Table) -> pa.Table:
+    """A struct's fields become columns with dotted names."""
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    return table
+
+
+def _values(column: "pa.ChunkedArray[Any]") -> list[Any]:
     """Times go through text, because Python's own end at the year 9999 and at microseconds."""
     if pa.types.is_timestamp(column.type):
         if column.type.tz:

@@ -11,6 +11,7 @@ from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.records import EventFile, Record
 
 _SAMPLE_ROWS = 5
+_SAMPLES_PER_REASON = 2
 
 
 @dataclass
@@ -25,6 +26,9 @@ class Survey:
     rows: int = 0
     rejected: Counter[str] = field(default_factory=Counter)
     samples: list[Record] = field(default_factory=list)
+
+    #: The first few for each reason.
+    rejected_samples: list[tuple[str, Record]] = field(default_factory=list)
 
     #: Of all readable times, and of those of likely events.
     time_range: tuple[datetime, datetime] | None = None
@@ -41,17 +45,17 @@ class Survey:
         self.rows += 1
         time, lat, lng = record.event_time, record.lat, record.lng
         if record.problem or time is None:
-            self.rejected[record.problem or "bad_time"] += 1
+            self._reject(record.problem or "bad_time", record)
             return
         self.time_range = _widened(self.time_range, time)
         if time > self._latest_allowed:
-            self.rejected["future_time"] += 1
+            self._reject("future_time", record)
         elif lat is None or lng is None or abs(lat) > 90 or abs(lng) > 180 or lat == lng == 0:
-            self.rejected["bad_coordinates"] += 1
+            self._reject("bad_coordinates", record)
         elif self.area and not self.area.contains(
             *h3.cell_to_latlng(h3.latlng_to_cell(lat, lng, self.resolution))
         ):
-            self.rejected["outside_area"] += 1
+            self._reject("outside_area", record)
         else:
             south, west, north, east = self.box
             self.box = (min(south, lat), min(west, lng), max(north, lat), max(east, lng))
@@ -59,6 +63,11 @@ class Survey:
             self.estimate.add(time, lat, lng, record.product)
             if len(self.samples) < _SAMPLE_ROWS:
                 self.samples.append(record)
+
+    def _reject(self, reason: str, record: Record) -> None:
+        self.rejected[reason] += 1
+        if self.rejected[reason] <= _SAMPLES_PER_REASON:
+            self.rejected_samples.append((reason, record))
 
 
 def _widened(span: tuple[datetime, datetime] | None, time: datetime) -> tuple[datetime, datetime]:

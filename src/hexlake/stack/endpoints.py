@@ -33,10 +33,11 @@ class Endpoints:
         return f"jdbc:trino://{self.address('trino')}/{CATALOG}/{schema}?user={ACCOUNT}"
 
     def placeholders(self) -> dict[str, Value]:
-        """What the catalog files need to reach the lake. None of it is secret."""
+        """What SQL and configuration need to reach the services. None of it is secret."""
         return {
             "catalog_uri": f"jdbc:postgresql://{self.address('postgres')}/{ACCOUNT}",
             "catalog_user": ACCOUNT,
+            "kafka_servers": self.address("kafka"),
             "s3_endpoint": self.url("minio"),
             "s3_region": S3_REGION,
             "warehouse": f"s3://{BUCKET}/{CATALOG}",

@@ -62,6 +62,7 @@ class FlinkService(Service):
             "rest.bind-address",
             "sql-gateway.endpoint.rest.address",
             "sql-gateway.endpoint.rest.bind-address",
+            "metrics.reporter.prometheus.host",
         ]
         return {
             **dict(_flatten(tree)),
@@ -69,6 +70,7 @@ class FlinkService(Service):
             "jobmanager.rpc.port": ports["jobmanager-rpc"],
             "rest.port": ports["jobmanager"],
             "sql-gateway.endpoint.rest.port": ports["gateway"],
+            "metrics.reporter.prometheus.port": ports.get(f"{self.name}-metrics", 0),
         }
 
     def arguments(self) -> list[str]:
@@ -87,8 +89,7 @@ class FlinkService(Service):
             [
                 java(versions.FLINK_JAVA),
                 *shlex.split(" ".join(options)),
-                "-Djava.net.preferIPv4Stack=true",
-                f"-Djava.io.tmpdir={workspace / 'tmp'}",
+                *self.local_jvm_flags(),
                 f"-Dlog.file={self.home.log(self.name)}",
                 "-Dlog4j.configurationFile=log4j.properties",
                 "-classpath",
@@ -135,7 +136,7 @@ class JobManager(FlinkService):
     memory_query = "GET_JM_RESOURCE_PARAMS"
 
     def default_ports(self) -> Mapping[str, int]:
-        return {"jobmanager": 8081, "jobmanager-rpc": 6123}
+        return {"jobmanager": 8081, "jobmanager-rpc": 6123, "jobmanager-metrics": 9249}
 
     def is_healthy(self) -> bool:
         return self.probe("jobmanager", "/overview") is not None
@@ -145,6 +146,9 @@ class TaskManager(FlinkService):
     main_class = "org.apache.flink.runtime.taskexecutor.TaskManagerRunner"
     role = "taskmanager"
     memory_query = "GET_TM_RESOURCE_PARAMS"
+
+    def default_ports(self) -> Mapping[str, int]:
+        return {f"{self.name}-metrics": 9250}
 
     def prepare(self, launch: Launch) -> list[str]:
         """Each start gets a new id, so the JobManager's memory of a dead one cannot pass for it."""

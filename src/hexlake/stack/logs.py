@@ -17,7 +17,7 @@ def last_lines(log: Path, count: int) -> list[str]:
 def ending(log: Path) -> str:
     """The last lines, indented, without the stack frames that would crowd out the cause."""
     lines = last_lines(log, 1000) if log.exists() else []
-    return "\n".join([f"  {line[:300]}" for line in lines if not _STACK_FRAME.match(line)][-15:])
+    return "\n".join([f"  {line[:240]}" for line in lines if not _STACK_FRAME.match(line)][-10:])
 
 
 def follow(log: Path) -> Iterator[str]:

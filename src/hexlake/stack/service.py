@@ -4,7 +4,7 @@ import hashlib
 import os
 import signal
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -74,6 +74,22 @@ class Service(ABC):
 
     def initialise(self) -> None:  # noqa: B027
         """Runs after each start, once healthy."""
+
+    def jvm_flags(self, name: str) -> list[str]:
+        """Those of a project file with one to a line, and those that tie the JVM to this home."""
+        lines = [line.strip() for line in self.project.read(name).splitlines()]
+        return [
+            line for line in lines if line and not line.startswith("#")
+        ] + self.local_jvm_flags()
+
+    def local_jvm_flags(self) -> list[str]:
+        scratch = self.home.workspace(self.name) / "tmp"
+        return ["-Djava.net.preferIPv4Stack=true", f"-Djava.io.tmpdir={scratch}"]
+
+    def properties(self, names: Sequence[str], local: Mapping[str, object]) -> str:
+        """Project files of Java properties, followed by ours, which therefore win."""
+        texts = [self.project.render(name, self.endpoints.placeholders()) for name in names]
+        return "\n".join([*texts, *(f"{key}={value}" for key, value in local.items()), ""])
 
     def s3_environment(self) -> dict[str, str]:
         return {

@@ -4,8 +4,10 @@ import shutil
 import time
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from hexlake.console import say, step, warn
+from hexlake.engines.cluster import Cluster
 from hexlake.errors import HexlakeError
 from hexlake.files import locked, write_private
 from hexlake.install.tools import cache_folder
@@ -14,6 +16,7 @@ from hexlake.stack import logs
 from hexlake.stack.endpoints import Endpoints, choose_port
 from hexlake.stack.flink import Gateway, JobManager, TaskManager
 from hexlake.stack.home import Home
+from hexlake.stack.kafka import Kafka
 from hexlake.stack.minio import Minio
 from hexlake.stack.postgres import Postgres
 from hexlake.stack.process import ServiceProcess
@@ -21,8 +24,9 @@ from hexlake.stack.service import Service, Surroundings
 from hexlake.stack.trino import COORDINATOR, TrinoNode
 
 ENGINES = ("flink", "trino")
+EVERYTHING = (*ENGINES, "kafka")
 
-_STORAGE = ("minio", "postgres")
+_STORAGE = ("minio", "postgres", "kafka")
 _SECONDS_TO_START = 300
 _HOLDER = "another command that is starting or stopping services"
 
@@ -43,6 +47,7 @@ class Stack:
         return [
             Minio("minio", around),
             Postgres("postgres", around),
+            Kafka("kafka", around),
             JobManager("jobmanager", around),
             *(
                 TaskManager(f"taskmanager-{n + 1}", around)
@@ -76,7 +81,8 @@ class Stack:
             services = self.services()
             self._stop(set(self.home.started_services()) - {service.name for service in services})
             wanted = [service for service in services if service.group in {"storage", *groups}]
-            if all(self._is_current(service) for service in wanted):
+            ports = {name for service in services for name in service.default_ports()}
+            if ports <= self.layout.ports.keys() and not self._due(wanted):
                 self.home.write_layout(self.layout)
                 return
             for service in wanted:
@@ -84,7 +90,8 @@ class Stack:
             # A port is only safe once its service listens, so homes take turns to start.
             with locked(cache_folder() / "ports.lock", "another Hexlake home that is starting"):
                 self._choose_ports(services)
-                self._start([service for service in wanted if not self._is_current(service)])
+                if due := self._due(wanted):
+                    self._start(due)
 
     def down(self) -> list[str]:
         """Stops our processes, keeps the data, and returns the names of those that were alive."""
@@ -96,19 +103,49 @@ class Stack:
             self._stop(names)
             return alive
 
+    def check_alive(self) -> None:
+        """Flink would wait minutes for a dead worker or store, so its waiters ask here."""
+        for name in self.home.started_services():
+            if name != "kafka" and not (process := self.process(name)).is_alive():
+                raise HexlakeError(f"{_obituary(process)}\nRun the command again to complete it.")
+
     def obituaries(self) -> list[str]:
         """A report on each service that has died since it was started."""
         processes = map(self.process, self.home.started_services())
         return [_obituary(process) for process in processes if not process.is_alive()]
 
-    def _is_current(self, service: Service) -> bool:
-        process = self.process(service.name)
-        return (
-            process.record is not None
-            and process.record.ready
-            and process.is_alive()
-            and process.record.fingerprint == service.launch().fingerprint()
-        )
+    def _due(self, services: list[Service]) -> list[Service]:
+        """Those that must be started, restarted or waited for."""
+        processes = {service.name: self.process(service.name) for service in services}
+        records = {name: p.record for name, p in processes.items() if p.record and p.is_alive()}
+        if "jobmanager" not in records:
+            # Tasks outlive their JobManager for a while, and must not commit beside a new job.
+            records = {n: r for n, r in records.items() if not n.startswith("taskmanager")}
+        changed = {
+            service.name
+            for service in services
+            if service.name in records
+            and records[service.name].fingerprint != service.launch().fingerprint()
+        }
+        in_use = {s.name for s in services if s.name in changed and s.group == "flink"}
+        if in_use and self._has_flink_jobs():
+            warn(
+                "Flink's configuration has changed, but Flink is not restarted while jobs run. "
+                "Run `hexlake stream stop`, then `hexlake stream start`."
+            )
+            changed -= in_use
+        return [
+            service
+            for service in services
+            if service.name in changed
+            or not (service.name in records and records[service.name].ready)
+        ]
+
+    def _has_flink_jobs(self) -> bool:
+        with suppress(HexlakeError):
+            alive = self.process("jobmanager").is_alive()
+            return alive and bool(Cluster(self.endpoints).active_jobs(""))
+        return False
 
     def _choose_ports(self, services: list[Service]) -> None:
         """A service keeps the port it had, unless something else has taken it meanwhile."""
@@ -122,14 +159,18 @@ class Stack:
         self.home.write_layout(self.layout)
 
     def _start(self, services: list[Service]) -> None:
+        outdated = []
         for service in services:
             process = self.process(service.name)
             if process.record and not process.is_alive():
                 warn(f"{_obituary(process)}\nStarting it again.")
-                self._stop([service.name])
+                outdated.append(service.name)
             elif process.record and process.record.fingerprint != service.launch().fingerprint():
                 say(f"Restarting {service.name}, because its configuration changed.")
-                self._stop([service.name])
+                outdated.append(service.name)
+            elif isinstance(service, TaskManager) and not self.process("jobmanager").is_alive():
+                outdated.append(service.name)
+        self._stop(outdated)
         with step(f"Starting {', '.join(service.name for service in services)}") as update:
             stopped = [service for service in services if not self.process(service.name).record]
             with ThreadPoolExecutor() as pool:

@@ -38,17 +38,14 @@ class TrinoNode(Service):
             "node.bind-ip": HOST,
             "node.internal-address": HOST,
         }
-        shared = [self.project.render(f"{_CONFIG}/config.properties", values)]
+        shared = [f"{_CONFIG}/config.properties"]
         if is_coordinator:
             local["node-scheduler.include-coordinator"] = str(not self._has_workers).lower()
-            shared.append(self.project.render(f"{_CONFIG}/coordinator.properties", values))
-        lines = self.project.read(f"{_CONFIG}/jvm.config").splitlines()
+            shared.append(f"{_CONFIG}/coordinator.properties")
         return Launch(
             [
                 java(versions.TRINO_JAVA),
-                *(line.strip() for line in lines if line.strip() and not line.startswith("#")),
-                "-Djava.net.preferIPv4Stack=true",
-                f"-Djava.io.tmpdir={self.home.workspace(self.name) / 'tmp'}",
+                *self.jvm_flags(f"{_CONFIG}/jvm.config"),
                 "-Dconfig=etc/config.properties",
                 "-Dlog.levels-file=etc/log.properties",
                 f"-Dplugin.dir={home / 'plugin'}",
@@ -61,9 +58,7 @@ class TrinoNode(Service):
                 "CATALOG_PASSWORD": self.home.secrets.catalog_password,
             },
             files={
-                "etc/config.properties": "\n".join(
-                    [*shared, *(f"{key}={value}" for key, value in local.items()), ""]
-                ),
+                "etc/config.properties": self.properties(shared, local),
                 "etc/log.properties": self.project.read(f"{_CONFIG}/log.properties"),
                 f"etc/catalog/{CATALOG}.properties": self.project.render(
                     "catalogs/trino-catalog.properties", values

@@ -1,0 +1,1 @@
+DROP TABLE IF EXISTS recomputed_features;

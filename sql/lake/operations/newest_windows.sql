@@ -1,0 +1,19 @@
+-- A fresh stream writes no window at or before these.
+WITH stored AS (
+    SELECT
+        side,
+        window_end
+    FROM features
+    UNION ALL
+    SELECT
+        side,
+        window_end
+    FROM window_log
+    WHERE writer = 'stream'
+)
+
+SELECT
+    side,
+    MAX(window_end) AS window_end
+FROM stored
+GROUP BY side;

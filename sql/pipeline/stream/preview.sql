@@ -1,0 +1,11 @@
+SELECT
+    `source`,
+    `position`,
+    event_time,
+    lat,
+    lng,
+    actor_id,
+    product,
+    IF(kind = 'filtered', 'filtered', COALESCE(reason, 'event')) AS verdict
+FROM checked_records
+WHERE kind <> 'tick';

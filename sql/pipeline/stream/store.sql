@@ -1,0 +1,50 @@
+CREATE TEMPORARY VIEW kept_records AS
+SELECT * FROM default_catalog.demand.checked_records
+WHERE kind = 'kept'
+UNION ALL
+SELECT * FROM default_catalog.supply.checked_records
+WHERE kind = 'kept';
+
+-- Each table commits at every checkpoint.
+EXECUTE STATEMENT SET
+BEGIN
+
+    INSERT INTO events_sink
+    SELECT
+        event_time,
+        side,
+        product,
+        actor_id,
+        lat,
+        lng,
+        cell,
+        `source`,
+        `position`,
+        CURRENT_TIMESTAMP AS ingested_at,
+        is_late,
+        fingerprint
+    FROM kept_records
+    WHERE reason IS NULL;
+
+    INSERT INTO rejected_events_sink
+    SELECT
+        CURRENT_TIMESTAMP AS rejected_at,
+        side,
+        `source`,
+        `position`,
+        reason,
+        payload
+    FROM kept_records
+    WHERE reason IS NOT NULL;
+
+    INSERT INTO features_sink
+    SELECT * FROM default_catalog.demand.computed_features
+    UNION ALL
+    SELECT * FROM default_catalog.supply.computed_features;
+
+    INSERT INTO window_log_sink
+    SELECT * FROM default_catalog.demand.logged_windows
+    UNION ALL
+    SELECT * FROM default_catalog.supply.logged_windows;
+
+END;

@@ -1,0 +1,12 @@
+-- The events that enter live windows. A late one enters none, not even those still open, so every
+-- window is either right or stale.
+CREATE TEMPORARY VIEW timed_events AS
+SELECT
+    side,
+    product,
+    actor_id,
+    cell,
+    event_time,
+    row_time
+FROM checked_records
+WHERE kind = 'kept' AND reason IS NULL AND NOT is_late;

@@ -1,0 +1,50 @@
+-- Ticks give a quiet minute its row here.
+CREATE TEMPORARY VIEW minute_totals AS
+SELECT
+    side,
+    window_time AS minute_time,
+    SUM(IF(kind = 'kept', CAST(fingerprint AS BIGINT), 0)) AS digest,
+    COUNT(*) FILTER (WHERE kind = 'filtered') AS filtered_count
+FROM TUMBLE(TABLE checked_records, DESCRIPTOR (row_time), INTERVAL '1' MINUTE)
+WHERE kind <> 'kept' OR (reason IS NULL AND NOT is_late)
+GROUP BY window_start, window_end, window_time, side;
+
+-- What the features of each window were computed from, and how many rows they have.
+CREATE TEMPORARY VIEW window_facts AS
+SELECT
+    side,
+    window_time AS minute_time,
+    SUM(digest) AS digest,
+    CAST(0 AS BIGINT) AS row_count,
+    CAST(0 AS BIGINT) AS filtered_count
+FROM HOP(TABLE minute_totals, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
+GROUP BY window_start, window_end, window_time, side
+UNION ALL
+SELECT
+    side,
+    minute_time,
+    0 AS digest,
+    hexlake_row_count(tile, window_end, counts, 20, 32, '${service_area}') AS row_count,
+    0 AS filtered_count
+FROM tile_windows
+UNION ALL
+SELECT
+    side,
+    minute_time,
+    0 AS digest,
+    0 AS row_count,
+    filtered_count
+FROM minute_totals;
+
+CREATE TEMPORARY VIEW logged_windows AS
+SELECT
+    side,
+    CAST(window_end AS TIMESTAMP_LTZ(3)) AS window_end,
+    ${revision} AS revision,
+    'stream' AS writer,
+    SUM(digest) AS digest,
+    '${service_area}' AS service_area,
+    SUM(row_count) AS row_count,
+    SUM(filtered_count) AS filtered_count
+FROM TUMBLE(TABLE window_facts, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE)
+GROUP BY window_start, window_end, side;

@@ -1,0 +1,126 @@
+"""The `status` command."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from hexlake.cli.output import jsonable, write
+from hexlake.console import plural, printable
+from hexlake.engines.results import Result
+from hexlake.lake.schema import Schema
+from hexlake.period import show_time
+from hexlake.settings import SIDES
+from hexlake.stack.status import ServiceStatus, service_statuses
+from hexlake.stack.supervisor import Stack
+from hexlake.stream.frontier import stale_hours
+from hexlake.stream.health import StreamHealth, stream_health
+
+_HOURS_LISTED = 6
+_OPERATOR_CHARACTERS_SHOWN = 36
+
+_SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "topic": ("topic", str),
+    "complete_through": ("complete through (UTC)", show_time),
+    "freshness_seconds": ("freshness", "{:,.0f} s".format),
+    "event_time_lag_seconds": ("event-time lag", "{:,.1f} s".format),
+    "consumer_lag": ("consumer lag", "{:,} records".format),
+    "events": ("events", "{:,}".format),
+    "late": ("of them late", "{:,}".format),
+    "rejected": ("rejected", "{:,}".format),
+    "filtered": ("left out by the filter", "{:,}".format),
+    "busiest_operator": ("busiest operator", lambda name: str(name)[:_OPERATOR_CHARACTERS_SHOWN]),
+    "busy_share": ("  busy", "{:.0%}".format),
+    "back_pressure_share": ("  back-pressured", "{:.0%}".format),
+}
+
+
+def status(
+    stack: Stack,
+    as_json: Annotated[bool, typer.Option("--json", help="Write one JSON object.")] = False,
+) -> None:
+    """Show the services, stale hours and stream. Starts nothing. Fails if a service has died."""
+    services = service_statuses(stack)
+    running = {service.name for service in services if service.state == "running"}
+    schema, stream = None, None
+    if {"minio", "postgres", "trino"} <= running:
+        schema = _schema_status(Schema(stack))
+        stream = stream_health(Schema(stack)) if schema["exists"] else None
+    if as_json:
+        report = {
+            "home": stack.home.path,
+            "services": {service.name: asdict(service) for service in services},
+            "schema": schema,
+            "stream": stream and asdict(stream),
+        }
+        print(json.dumps(jsonable(report), indent=2))
+    else:
+        _show_services(services)
+        if schema:
+            _show_schema(schema)
+        if stream:
+            _show_stream(stream)
+    if any(service.log is not None for service in services):
+        raise typer.Exit(1)
+
+
+def _schema_status(schema: Schema) -> dict[str, Any]:
+    recorded = schema.recorded()
+    if recorded is None:
+        return {"name": schema.name, "exists": False}
+    changed = recorded.service_area != schema.configured.service_area
+    return {
+        "name": schema.name,
+        "exists": True,
+        "resolution": recorded.resolution,
+        "service_area_changed": changed,
+        "stale_hours": {side: stale_hours(schema, side, area_changed=changed) for side in SIDES},
+    }
+
+
+def _show_stream(stream: StreamHealth) -> None:
+    print(f"\nStream {stream.state}, by the {stream.clock} clock")
+    if stream.last_checkpoint:
+        when = f"{stream.last_checkpoint:%Y-%m-%d %H:%M:%S}"
+        print(f"Last checkpoint {when} UTC, with {stream.state_bytes:,} bytes of state")
+    rows = []
+    for name, (label, show) in _SIDE_LINES.items():
+        values = [getattr(stream.sides[side], name) for side in SIDES]
+        if any(value is not None for value in values):
+            rows.append([label, *("-" if value is None else show(value) for value in values)])
+    print()
+    write(Result(["", *SIDES], rows))
+    for warning in stream.warnings:
+        print(printable(f"Warning: {warning}"))
+
+
+def _show_services(services: list[ServiceStatus]) -> None:
+    rows = [
+        (s.name, s.state, s.pid or "", (s.resident_bytes or 0) >> 20 or "", s.address or "")
+        for s in services
+    ]
+    write(Result(["service", "state", "pid", "MiB", "address"], rows))
+    for service in services:
+        if service.log is not None:
+            trouble = "has died" if service.state == "died" else "does not answer"
+            cure = "`hexlake up`" if service.state == "died" else "`hexlake down`, then `up`,"
+            print(printable(f"\n{service.name} {trouble}. Its log ends:\n{service.log}"))
+            print(f"{cure} starts it again.")
+
+
+def _show_schema(schema: dict[str, Any]) -> None:
+    if not schema["exists"]:
+        print(f"\nSchema {schema['name']}: no tables yet.")
+        return
+    print(f"\nSchema {schema['name']}, resolution {schema['resolution']}")
+    for side, hours in schema["stale_hours"].items():
+        listed = ", ".join(map(show_time, hours[:_HOURS_LISTED]))
+        more = " ..." if hours[_HOURS_LISTED:] else ""
+        detail = f" ({listed}{more} UTC)" if hours else ""
+        print(f"  {side}: {plural(len(hours), 'stale hour')}{detail}")
+    if schema["service_area_changed"]:
+        print("The service area setting differs from the one that the features were made with.")
+    if schema["service_area_changed"] or any(schema["stale_hours"].values()):
+        print("`hexlake backfill` recomputes what is stale.")

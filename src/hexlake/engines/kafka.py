@@ -1,0 +1,142 @@
+"""Creates topics, finds offsets and sends records."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from confluent_kafka import KafkaError, KafkaException, Message, Producer, TopicPartition
+from confluent_kafka.admin import AdminClient, OffsetSpec
+from confluent_kafka.cimpl import NewTopic
+
+from hexlake.errors import HexlakeError
+from hexlake.stack.endpoints import Endpoints
+
+HEARTBEAT_HEADER = "hexlake-heartbeat"
+
+_SECONDS_TO_ANSWER = 30
+_SECONDS_TO_DELIVER = 180
+
+# The library would write each failed connection to standard error.
+_QUIET = logging.getLogger("hexlake.kafka")
+_QUIET.addHandler(logging.NullHandler())
+_QUIET.propagate = False
+
+
+def _settings(endpoints: Endpoints) -> dict[str, Any]:
+    return {"bootstrap.servers": endpoints.address("kafka"), "logger": _QUIET}
+
+
+class Broker:
+    def __init__(self, endpoints: Endpoints) -> None:
+        self._admin = AdminClient(_settings(endpoints))
+
+    def is_ready(self) -> bool:
+        try:
+            return bool(self._admin.list_topics(timeout=1).brokers)
+        except KafkaException:
+            return False
+
+    def topics(self) -> dict[str, list[int]]:
+        """Each topic's partitions."""
+        with _explained():
+            found = self._admin.list_topics(timeout=_SECONDS_TO_ANSWER).topics
+        return {name: sorted(topic.partitions) for name, topic in found.items()}
+
+    def ensure_topic(self, name: str, partitions: int) -> None:
+        if name in self.topics():
+            return
+        with _explained():
+            try:
+                self._admin.create_topics([NewTopic(name, partitions)])[name].result()
+            except KafkaException as error:
+                if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
+                    raise
+
+    def offsets(self, topic: str, where: str | datetime) -> dict[int, int]:
+        """By partition: the `earliest` offset, the `latest`, or the first from a broker time on."""
+        if isinstance(where, datetime):
+            found = self._list_offsets(
+                topic, OffsetSpec.for_timestamp(int(1000 * where.timestamp()))
+            )
+            ends = self.offsets(topic, "latest")
+            return {number: ends[number] if at < 0 else at for number, at in found.items()}
+        is_earliest = where == "earliest"
+        return self._list_offsets(
+            topic, OffsetSpec.earliest() if is_earliest else OffsetSpec.latest()
+        )
+
+    def _list_offsets(self, topic: str, spec: OffsetSpec) -> dict[int, int]:
+        """A new topic, or one on a broker that has just started, has no leader for a moment."""
+        deadline = time.monotonic() + _SECONDS_TO_ANSWER
+        with _explained():
+            while True:
+                request = {TopicPartition(topic, n): spec for n in self.topics().get(topic, [0])}
+                try:
+                    answers = self._admin.list_offsets(request)
+                    return {key.partition: at.result().offset for key, at in answers.items()}
+                except KafkaException:
+                    if time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.2)
+
+
+class Sender:
+    """Sends each record once and in order, also across a restart of the broker."""
+
+    def __init__(self, endpoints: Endpoints, topic: str) -> None:
+        self._topic = topic
+        self._failure: KafkaError | None = None
+        self._producer = Producer(
+            {
+                **_settings(endpoints),
+                "enable.idempotence": True,
+                "compression.type": "lz4",
+                "message.timeout.ms": 1000 * _SECONDS_TO_DELIVER,
+                "reconnect.backoff.max.ms": 1000,
+                "delivery.report.only.error": True,
+                "on_delivery": self._note_failure,
+            }
+        )
+
+    def send(self, value: bytes, partition: int) -> None:
+        self._produce(value=value, partition=partition)
+
+    def send_heartbeat(self, until: datetime, partition: int) -> None:
+        """Promises that the partition will get no event from before that time."""
+        millis = str(int(1000 * until.timestamp())).encode()
+        self._produce(value=b"", partition=partition, headers=[(HEARTBEAT_HEADER, millis)])
+
+    def flush(self) -> None:
+        while self._producer.flush(1):
+            self._check()
+        self._check()
+
+    def _produce(self, **message: Any) -> None:
+        while True:
+            try:
+                self._producer.produce(self._topic, **message)
+                return
+            except BufferError:
+                self._producer.poll(0.05)
+                self._check()
+
+    def _note_failure(self, failure: KafkaError | None, _: Message) -> None:
+        self._failure = self._failure or failure
+
+    def _check(self) -> None:
+        if self._failure:
+            with _explained():
+                raise KafkaException(self._failure)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except KafkaException as error:
+        raise HexlakeError(
+            f"Kafka failed: {error.args[0].str()}. See `hexlake status` and `hexlake logs kafka`."
+        ) from error

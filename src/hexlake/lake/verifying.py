@@ -1,0 +1,61 @@
+"""Compares stored features with a recomputation, and changes neither."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from hexlake.console import plural, step
+from hexlake.lake.recompute import group_hours
+from hexlake.lake.writer import Writer
+from hexlake.period import HOUR, Period
+from hexlake.stream.frontier import settled
+
+# Trino holds the keys of one comparison in memory.
+_ROWS_PER_COMPARISON = 2_000_000
+
+
+@dataclass(frozen=True)
+class MinuteReport:
+    window_end: datetime
+    expected: int
+    missing: int
+    extra: int
+    differing: int
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.missing + self.extra + self.differing > 0
+
+
+def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
+    """Covers the windows that end in the period, as far as they should be stored by now."""
+    schema = writer.schema
+    period = settled(schema, side, period)
+    rows = schema.run("occupied_hours", side=side, **period.placeholders())
+    hours = [row["hour_start"] for row in rows]
+    reports: list[MinuteReport] = []
+    if not hours:
+        return reports
+    with step(f"Verifying {plural(len(hours), 'hour')} of {side} features") as update:
+        for group in group_hours(hours, ()):
+            span = Period(max(group[0], period.start), min(group[-1] + HOUR, period.end))
+            schema.run("create_recomputed")
+            values = {"side": side, "features_table": "recomputed_features", **span.placeholders()}
+            writer.run_job("features", lambda: None, **values)
+            for part in _parts(span, schema.run("count_recomputed")):
+                minutes = schema.run("compare_features", side=side, **part.placeholders())
+                reports += [MinuteReport(**minute) for minute in minutes]
+                update(f"{plural(sum(report.expected for report in reports), 'row')} compared")
+        schema.run("drop_recomputed")
+    return reports
+
+
+def _parts(span: Period, minutes: list[dict[str, Any]]) -> Iterator[Period]:
+    start, rows = span.start, 0
+    for minute in minutes:
+        if rows and rows + minute["row_count"] > _ROWS_PER_COMPARISON:
+            yield Period(start, minute["window_end"])
+            start, rows = minute["window_end"], 0
+        rows += minute["row_count"]
+    yield Period(start, span.end)

@@ -1,0 +1,1 @@
+"""The live job: starting, stopping, feeding and watching it."""

@@ -1,0 +1,158 @@
+"""How a stream is doing, from Flink's metrics and from the lake."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from hexlake.engines.cluster import Cluster
+from hexlake.lake.schema import Schema
+from hexlake.settings import SIDES
+from hexlake.stream.frontier import complete_through
+from hexlake.stream.job import active_job
+from hexlake.stream.runs import Runs
+
+BUSY_SHARE_WARNED = 0.7
+SILENT_SECONDS_WARNED = 60
+_UNANSWERED_SECONDS_WARNED = 15
+
+_BUSY, _BACK_PRESSURED = "busyTimeMsPerSecond", "backPressuredTimeMsPerSecond"
+_SOURCE_METRICS = (
+    "hexlake.watermark",
+    "hexlake.lastRecordAt",
+    "hexlake.lastAnswerAt",
+    "hexlake.recordsLost",
+    "pendingRecords",
+)
+
+
+@dataclass
+class SideHealth:
+    """What only a running job can tell is None otherwise."""
+
+    topic: str
+    events: int = 0
+    late: int = 0
+    rejected: int = 0
+    filtered: int = 0
+    complete_through: datetime | None = None
+    freshness_seconds: float | None = None
+    event_time_lag_seconds: float | None = None
+    consumer_lag: int | None = None
+    silent_seconds: float | None = None
+    broker_unanswered_seconds: float | None = None
+    records_lost: int | None = None
+    busiest_operator: str | None = None
+    busy_share: float | None = None
+    back_pressure_share: float | None = None
+
+
+@dataclass
+class StreamHealth:
+    #: running, restarting, stopped (with a savepoint) or interrupted.
+    state: str
+    clock: str
+    sides: dict[str, SideHealth]
+    job_id: str | None = None
+    last_checkpoint: datetime | None = None
+    state_bytes: int | None = None
+    last_failure: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def stream_health(schema: Schema) -> StreamHealth | None:
+    runs = Runs(schema).all()
+    if not runs:
+        return None
+    run = runs[-1]
+    sides = {side: SideHealth(run.topics[side]) for side in SIDES}
+    for row in schema.run("count_streamed"):
+        side = row.pop("side")
+        sides[side] = SideHealth(run.topics[side], **row)
+    for side, through in complete_through(schema).items():
+        sides[side].complete_through = through
+        sides[side].freshness_seconds = _age(1000 * through.timestamp())
+    health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, sides)
+    if job := active_job(schema):
+        _add_job(health, Cluster(schema.stack.endpoints), job["jid"])
+    health.warnings = list(warnings(health))
+    return health
+
+
+def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
+    job = cluster.job(job_id)
+    is_running = job["state"] == "RUNNING" and all(
+        v["status"] == "RUNNING" for v in job["vertices"]
+    )
+    health.job_id, health.state = job_id, "running" if is_running else "restarting"
+    if job["state"] == "INITIALIZING":
+        return
+    if failure := cluster.last_failure(job_id):
+        health.last_failure = str(failure)
+    if checkpoint := cluster.last_checkpoint(job_id):
+        seconds = checkpoint["latest_ack_timestamp"] // 1000
+        health.last_checkpoint = datetime.fromtimestamp(seconds, UTC)
+        health.state_bytes = checkpoint["state_size"]
+    if not is_running:
+        return
+    # The JobManager fetches metrics only when asked, and answers with those it had before.
+    cluster.metrics(job_id, job["vertices"][0]["id"])
+    time.sleep(0.5)
+    for vertex, sides in _vertices_by_side(job):
+        found = cluster.metrics(job_id, vertex["id"], _BUSY, _BACK_PRESSURED, *_SOURCE_METRICS)
+        values = {name: float(metric["max"]) for name, metric in found.items()}
+        for side in sides:
+            _add_metrics(health.sides[side], vertex["name"], values)
+
+
+def _vertices_by_side(job: dict[str, Any]) -> Iterator[tuple[dict[str, Any], set[str]]]:
+    """Vertices come in topological order. The sinks belong to both sides."""
+    inputs = {node["id"]: node.get("inputs", []) for node in job["plan"]["nodes"]}
+    sides: dict[str, set[str]] = {}
+    for vertex in job["vertices"]:
+        upstream = {side for edge in inputs[vertex["id"]] for side in sides[edge["id"]]}
+        sides[vertex["id"]] = upstream or {s for s in SIDES if f"{s}_topic" in vertex["name"]}
+        yield vertex, sides[vertex["id"]]
+
+
+def _add_metrics(side: SideHealth, operator: str, values: dict[str, float]) -> None:
+    busy = values.get(_BUSY, 0) / 1000
+    if side.busy_share is None or busy > side.busy_share:
+        side.busiest_operator = re.sub(r"\[\d+\]", "", operator)
+        side.busy_share, side.back_pressure_share = busy, values.get(_BACK_PRESSURED, 0) / 1000
+    if all(name in values for name in _SOURCE_METRICS):
+        watermark, last_record, last_answer, lost, pending = (values[n] for n in _SOURCE_METRICS)
+        side.event_time_lag_seconds = _age(watermark) if watermark > 0 else None
+        side.silent_seconds = _age(last_record)
+        side.broker_unanswered_seconds = _age(last_answer)
+        side.records_lost, side.consumer_lag = int(lost), int(pending)
+
+
+def _age(millis: float) -> float:
+    return round(max(0, time.time() - millis / 1000), 1)
+
+
+def warnings(health: StreamHealth) -> Iterator[str]:
+    if health.state == "interrupted":
+        yield "The stream is not running. `hexlake stream start` resumes from its last checkpoint."
+    if health.state == "restarting":
+        yield f"The stream is restarting. Its last failure: {health.last_failure or 'none'}"
+    for name, side in health.sides.items():
+        if (
+            side.broker_unanswered_seconds or 0
+        ) > _UNANSWERED_SECONDS_WARNED and not side.consumer_lag:
+            yield f"Kafka does not answer for {side.topic}, so no {name} minute closes."
+        elif health.clock == "wall" and (side.silent_seconds or 0) > SILENT_SECONDS_WARNED:
+            yield (
+                f"The {name} feed is silent: {side.topic} has had no record for "
+                f"{side.silent_seconds:,.0f} s. Its minutes close as quiet."
+            )
+        if side.records_lost:
+            yield f"Kafka deleted {side.records_lost:,} {name} records before they were read."
+        if (side.busy_share or 0) > BUSY_SHARE_WARNED:
+            yield (
+                f"An operator on the {name} side is {side.busy_share:.0%} busy. Above "
+                f"{BUSY_SHARE_WARNED:.0%}, lag grows with every burst: raise the parallelism."
+            )

@@ -1,0 +1,59 @@
+"""Shows the newest records of a topic as the stream would read them."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from hexlake.engines.cluster import Cluster
+from hexlake.engines.gateway import Gateway
+from hexlake.engines.kafka import Broker
+from hexlake.engines.results import Result
+from hexlake.lake.jobs import job_statements
+from hexlake.lake.schema import Schema
+from hexlake.stream.topics import ensure_topic, listed
+
+_RECORDS_PER_PARTITION = 4
+_MOST_RECORDS = 12
+
+# Heartbeats and transaction markers have offsets but give no row, so some may never come.
+_SECONDS_FOR_FIRST_ROW = 30
+_SECONDS_FOR_NEXT_ROW = 2
+
+
+class _NoMoreRowsError(Exception):
+    pass
+
+
+def preview(schema: Schema, side: str) -> Result | None:
+    """None for a topic with no records. Reads no state and stores nothing."""
+    broker = Broker(schema.stack.endpoints)
+    topic = ensure_topic(broker, schema.project.settings, side)
+    oldest, ends = broker.offsets(topic, "earliest"), broker.offsets(topic, "latest")
+    starts = {n: max(oldest[n], end - _RECORDS_PER_PARTITION) for n, end in ends.items()}
+    wanted = min(_MOST_RECORDS, sum(ends.values()) - sum(starts.values()))
+    name = f"hexlake {schema.name} preview"
+    statements = job_statements(
+        schema, "preview", side=side, job_name=name, clock="data", start_offsets=listed(starts)
+    )
+    rows: list[Sequence[Any]] = []
+    columns: Sequence[str] = []
+
+    def give_up_in_time() -> None:
+        if time.monotonic() > deadline:
+            raise _NoMoreRowsError
+
+    try:
+        with Gateway(schema.stack.endpoints).session() as session, suppress(_NoMoreRowsError):
+            session.run([*statements[:-1], statements[-1].wrapped("EXPLAIN")])
+            deadline = time.monotonic() + _SECONDS_FOR_FIRST_ROW
+            if wanted:
+                result = session.execute(statements[-1], give_up_in_time)
+                columns = result.columns
+                for row in islice(result.rows, wanted):
+                    rows.append(row)
+                    deadline = time.monotonic() + _SECONDS_FOR_NEXT_ROW
+    finally:
+        Cluster(schema.stack.endpoints).cancel(name)
+    return Result(columns, rows) if rows else None

@@ -1,0 +1,78 @@
+"""Sends files' records to a topic in time order."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from hexlake.console import plural, step
+from hexlake.engines.kafka import Broker, Sender
+from hexlake.period import HOUR, LONGEST_WINDOW, floor_hour
+from hexlake.reading.records import Record
+from hexlake.settings import Feed
+from hexlake.stack.supervisor import Stack
+from hexlake.stream.messages import encode
+from hexlake.stream.topics import ensure_topic
+
+_FURTHEST_AHEAD = timedelta(minutes=5)
+
+
+class Recording:
+    """Messages in a temporary SQLite file, which sorts them in bounded memory."""
+
+    def __init__(self, feed: Feed) -> None:
+        self._feed = feed
+        self._latest_allowed = datetime.now(UTC) + _FURTHEST_AHEAD
+        self._database = sqlite3.connect("")
+        self._database.execute("CREATE TABLE messages (seconds REAL, value BLOB)")
+
+    def add(self, _source: str, record: Record) -> None:
+        """A record without a usable time has no place in the order, and goes first."""
+        when = record.event_time
+        seconds = when.timestamp() if when and when <= self._latest_allowed else None
+        message = encode(self._feed, record)
+        self._database.execute("INSERT INTO messages VALUES (?, ?)", (seconds, message))
+
+    def messages(self) -> Iterator[tuple[float | None, bytes]]:
+        return self._database.execute("SELECT seconds, value FROM messages ORDER BY seconds, rowid")
+
+
+def replay(
+    stack: Stack, side: str, recording: Recording, speed: float | None, *, close_windows: bool
+) -> tuple[int, datetime | None]:
+    """Returns how many records were sent, and the time of the heartbeats if there were any."""
+    broker, settings = Broker(stack.endpoints), stack.project.settings
+    topic = ensure_topic(broker, settings, side)
+    partitions = sorted(broker.offsets(topic, "latest"))
+    sender = Sender(stack.endpoints, topic)
+    wait_until = _pacer(speed)
+    sent, last = 0, None
+    with step(f"Sending to {topic}") as update:
+        for seconds, message in recording.messages():
+            if seconds is not None:
+                wait_until(last := seconds)
+            sender.send(message, partitions[sent % len(partitions)])
+            sent += 1
+            if speed or sent % 10_000 == 0:
+                update(plural(sent, "record"))
+        until = None
+        if close_windows and last is not None and settings.owns_topic(side):
+            # Up to the hour's end, because batch runs leave the stream's last hour alone.
+            until = floor_hour(datetime.fromtimestamp(last, UTC) + LONGEST_WINDOW) + HOUR
+            for partition in partitions:
+                sender.send_heartbeat(until, partition)
+        sender.flush()
+    return sent, until
+
+
+def _pacer(speed: float | None) -> Callable[[float], None]:
+    """Waits until an event time is due, counted from the first. Without a speed it never waits."""
+    origin: tuple[float, float] | None = None
+
+    def wait_until(seconds: float) -> None:
+        nonlocal origin
+        if speed:
+            origin = origin or (time.monotonic(), seconds)
+            time.sleep(max(0, origin[0] + (seconds - origin[1]) / speed - time.monotonic()))
+
+    return wait_until

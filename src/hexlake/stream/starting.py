@@ -1,0 +1,163 @@
+"""Starts a stream afresh, or from its newest savepoint or checkpoint."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from hexlake.console import say, step
+from hexlake.engines.cluster import Cluster
+from hexlake.engines.gateway import Session
+from hexlake.engines.kafka import Broker
+from hexlake.engines.rest import FlinkError
+from hexlake.engines.statements import Statement, split
+from hexlake.engines.storage import address_of
+from hexlake.errors import HexlakeError
+from hexlake.lake.jobs import job_statements
+from hexlake.lake.schema import Schema
+from hexlake.lake.writer import Writer
+from hexlake.settings import SIDES
+from hexlake.stream.job import job_name
+from hexlake.stream.plan import StablePlan, stabilise
+from hexlake.stream.runs import Run, Runs
+from hexlake.stream.topics import ensure_topic, listed, start_offsets
+from hexlake.templates import Values
+
+# A batch run beside the stream needs a slot too.
+_SLOTS_LEFT_FOR_BATCH = 1
+
+_EMPTY_WINDOWS = (
+    "`hexlake stream start --empty-windows` goes on from the same offsets with empty windows. "
+    "No event is lost, but the next 32 minutes are stale until `hexlake backfill` repairs them."
+)
+
+
+def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
+    """Returns once the job has completed a checkpoint. `clock` None keeps the last run's."""
+    schema = writer.schema
+    runs, cluster = Runs(schema), Cluster(schema.stack.endpoints)
+    _check_slots(schema, cluster)
+    older = runs.all()
+    previous, state = runs.resumable() or (None, None)
+    run = _next_run(schema, previous, older[-1].number + 1 if older else 1, clock, empty_windows)
+    statements = job_statements(
+        schema,
+        "stream",
+        _side_values(schema, run, previous),
+        job_name=job_name(schema),
+        clock=run.clock,
+        revision=schema.run("next_revision")[0]["revision"],
+        sink_generation=run.sink_generation,
+        checkpoints=address_of(runs.key(run, "checkpoints")),
+    )
+    if state:
+        say(f"Resuming from {'a savepoint' if '/savepoints/' in state else 'a checkpoint'}.")
+    with step("Starting the stream"), writer.session() as session:
+        plan_key = runs.key(run, "plan.json")
+        runs.delete(run)  # what an interrupted start may have left
+        plan = _compile(schema, session, statements, plan_key, run)
+        if previous and not empty_windows and not set(previous.state_ids) <= set(plan.state_ids):
+            raise HexlakeError(
+                "The saved windows do not fit the stream's SQL or service area, which changed "
+                f"since it last ran. Undo the change, or leave them behind:\n{_EMPTY_WINDOWS}"
+            )
+        run = replace(run, state_ids=plan.state_ids)
+        schema.storage.put(plan_key, plan.content)
+        runs.save(run)
+        try:
+            _await_checkpoint(schema, cluster, _submit(session, plan_key, state))
+        except BaseException:
+            with suppress(HexlakeError):
+                cluster.cancel(job_name(schema))
+                if not runs.newest_state(run):
+                    runs.delete(run)
+            raise
+    for earlier in older:
+        runs.delete(earlier)
+    return run
+
+
+def _check_slots(schema: Schema, cluster: Cluster) -> None:
+    needed, total = schema.project.settings.parallelism, cluster.slots()
+    if needed + _SLOTS_LEFT_FOR_BATCH > total.free:
+        raise HexlakeError(
+            f"The stream needs {needed} of Flink's slots and batch runs one more, but only "
+            f"{total.free} of {total.all} are free. Lower the parallelism, stop another stream, or "
+            "add workers with `hexlake up --task-managers N`."
+        )
+
+
+def _next_run(
+    schema: Schema, previous: Run | None, number: int, clock: str | None, empty_windows: bool
+) -> Run:
+    topics = {side: schema.project.settings.topic(side) for side in SIDES}
+    if previous is None:
+        newest = {
+            row["side"]: row["window_end"].timestamp() for row in schema.run("newest_windows")
+        }
+        closed_before = {side: int(1000 * newest.get(side, 0)) for side in SIDES}
+        return Run(number, clock or "wall", closed_before, topics)
+    return Run(
+        number,
+        clock or previous.clock,
+        previous.closed_before,
+        topics,
+        window_generation=previous.window_generation + empty_windows,
+        # After a clean stop the sinks have nothing left to commit. Their state could only do harm:
+        # once the snapshots that it names have expired, they would commit it a second time.
+        sink_generation=previous.sink_generation + previous.is_stopped,
+    )
+
+
+def _side_values(schema: Schema, run: Run, previous: Run | None) -> dict[str, Values]:
+    broker = Broker(schema.stack.endpoints)
+    values: dict[str, Values] = {}
+    for side in SIDES:
+        topic = ensure_topic(broker, schema.project.settings, side)
+        is_known = previous is not None and previous.topics[side] == topic
+        values[side] = {
+            "start_offsets": "" if is_known else listed(start_offsets(broker, schema, side)),
+            "closed_before_ms": run.closed_before[side],
+        }
+    return values
+
+
+def _compile(
+    schema: Schema, session: Session, statements: list[Statement], key: str, run: Run
+) -> StablePlan:
+    compile_plan = statements[-1].wrapped(f"COMPILE PLAN '{address_of(key)}' FOR")
+    session.run([*statements[:-1], compile_plan])
+    # Windows hold cells of one resolution and area, and would be wrong for another.
+    salt = (
+        f"{run.window_generation} {schema.configured.resolution} {schema.configured.service_area}"
+    )
+    return stabilise(schema.storage.get(key), salt)
+
+
+def _submit(session: Session, plan_key: str, state: str | None) -> str:
+    # The ids were compared already, so state that no operator claims is left behind on purpose.
+    restore = (
+        f"SET 'execution.state-recovery.path' = '{state}';"
+        "SET 'execution.state-recovery.ignore-unclaimed-state' = 'true';"
+    )
+    script = f"{restore if state else ''} EXECUTE PLAN '{address_of(plan_key)}'"
+    return str(session.run(list(split(script)))[0]["job id"])
+
+
+def _await_checkpoint(schema: Schema, cluster: Cluster, job_id: str) -> None:
+    is_triggered = False
+    while True:
+        schema.stack.check_alive()
+        job = cluster.job(job_id)
+        if job["state"] not in {"INITIALIZING", "CREATED", "RUNNING"} or (
+            job["state"] == "RUNNING" and cluster.last_failure(job_id)
+        ):
+            cause = cluster.last_failure(job_id) or FlinkError(f"the job is {job['state']}")
+            advice = f"\nIf its state is at fault: {_EMPTY_WINDOWS}" * ("restore" in cause.details)
+            raise HexlakeError(f"The stream failed as it started: {cause}{advice}", cause.details)
+        if job["state"] == "RUNNING" and all(v["status"] == "RUNNING" for v in job["vertices"]):
+            if cluster.last_checkpoint(job_id):
+                return
+            if not is_triggered:
+                cluster.trigger_checkpoint(job_id)
+                is_triggered = True
+        time.sleep(0.2)

@@ -1,0 +1,118 @@
+"""Feeds a stream with Kafka's own client, and waits for what it commits."""
+
+import json
+import time
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+
+from confluent_kafka import Producer
+
+from support import oracle
+from support.city import BLOCK
+from support.lake import wait_for
+from support.oracle import Event, at
+
+PARTITIONS = 3
+
+
+def message(event):
+    return json.dumps(event._asdict(), default=datetime.isoformat).encode()
+
+
+class Stream:
+    def __init__(self, lake):
+        self.lake = lake
+        lake.env["HEXLAKE_IDLE_SECONDS"] = "2"
+        self._turns = count()
+        self._triggered = 0
+
+    def start(self, *flags, clock="data", **options):
+        return self.lake.run("stream", "start", "--clock", clock, *flags, **options)
+
+    def start_broker(self):
+        """With one record on a topic that no stream reads."""
+        path = self.lake.write("one.csv", [Event(at("10:00"), 48.85, 2.35)])
+        self.lake.run("replay", path, "--side", "demand", "--schema", "unread")
+
+    @cached_property
+    def producer(self):
+        address = f"127.0.0.1:{self.lake.port('kafka')}"
+        return Producer(
+            {
+                "bootstrap.servers": address,
+                "enable.idempotence": True,
+                "reconnect.backoff.max.ms": 500,
+                "log_level": 0,
+            }
+        )
+
+    def send(self, records, side="demand", *, partition=None, topic=None, flush=True):
+        """Takes events or raw values, and deals them out to the partitions in turn."""
+        for record in records:
+            self.producer.produce(
+                topic or f"{self.lake.schema}.{side}",
+                message(record) if isinstance(record, Event) else record,
+                partition=next(self._turns) % PARTITIONS if partition is None else partition,
+            )
+        assert not flush or self.producer.flush(120) == 0
+
+    def heartbeat(self, until, side="demand"):
+        headers = {"hexlake-heartbeat": str(int(1000 * until.timestamp()))}
+        for partition in range(PARTITIONS):
+            self.producer.produce(
+                f"{self.lake.schema}.{side}", partition=partition, headers=headers
+            )
+        assert self.producer.flush(120) == 0
+
+    def jobs(self):
+        name = f"hexlake {self.lake.schema} stream"
+        jobs = self.lake.flink("/jobs/overview")["jobs"]
+        return [j for j in jobs if j["name"] == name and j["state"] in {"RUNNING", "RESTARTING"}]
+
+    def restarts(self):
+        [job] = self.jobs()
+        return len(self.lake.flink(f"/jobs/{job['jid']}/exceptions")["exceptionHistory"]["entries"])
+
+    def checkpoint(self):
+        for job in self.jobs():
+            self.lake.flink(f"/jobs/{job['jid']}/checkpoints", "POST")
+
+    def wait_for(self, condition):
+        """Asks for checkpoints meanwhile, so that no test waits for the next regular one."""
+
+        def poll():
+            if time.monotonic() - self._triggered > 1.5:
+                self._triggered = time.monotonic()
+                self.checkpoint()
+            return condition()
+
+        return wait_for(poll, seconds=300)
+
+    def wait_for_records(self, number):
+        sql = "select (select count(*) from events) + (select count(*) from rejected_events)"
+        self.wait_for(lambda: self.lake.scalar(sql) >= number)
+
+    def wait_until_complete(self, until, side="demand"):
+        """The four tables commit apart, so this waits for a whole checkpoint after the log's."""
+        sql = f"select max(window_end) from window_log where side = '{side}' and writer = 'stream'"
+        self.wait_for(lambda: (self.lake.scalar(sql) or at("00:00", "1970-01-01")) >= until)
+        self.wait_for_checkpoints(2)
+
+    def wait_for_checkpoints(self, number):
+        def completed():
+            [job] = self.jobs()
+            return self.lake.flink(f"/jobs/{job['jid']}/checkpoints")["counts"]["completed"]
+
+        wanted = completed() + number
+        self.wait_for(lambda: completed() >= wanted)
+
+    def assert_features(self, events, side="demand", until=None):
+        expected = oracle.features(events, area=oracle.cells_in(BLOCK))
+        last = oracle.minute_of(until) if until else max(key[0] for key in expected)
+        actual = self.lake.features(f"side = '{side}'")
+        oracle.assert_same(actual, {key: row for key, row in expected.items() if key[0] <= last})
+
+    def cancel(self):
+        for job in self.jobs():
+            self.lake.flink(f"/jobs/{job['jid']}?mode=cancel", "PATCH")

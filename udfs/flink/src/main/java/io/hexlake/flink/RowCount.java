@@ -1,0 +1,39 @@
+package io.hexlake.flink;
+
+import io.hexlake.core.tile.FeatureSet;
+import io.hexlake.core.tile.TileKernel;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.functions.ScalarFunction;
+
+/**
+ * {@code hexlake_row_count(tile, window_end, packed, ring, window, area)}: how many rows {@code
+ * hexlake_features} gives for that largest ring and longest window. Far cheaper than counting them.
+ */
+public final class RowCount extends ScalarFunction {
+  private static final long serialVersionUID = 1L;
+
+  private transient List<Integer> ringAndWindow;
+  private transient TileKernel kernel;
+
+  public Long eval(
+      Long tile,
+      @DataTypeHint("TIMESTAMP_LTZ(3)") Instant windowEnd,
+      byte[] packed,
+      Integer ring,
+      Integer window,
+      String area) {
+    if (tile == null || windowEnd == null || packed == null || ring == null || window == null || area == null) {
+      return null;
+    }
+    if (!List.of(ring, window).equals(ringAndWindow)) {
+      kernel = new TileKernel(new FeatureSet(ring.toString(), window.toString()));
+      ringAndWindow = List.of(ring, window);
+    }
+    long[] rows = {0};
+    kernel.compute(
+        tile, Instants.epochMinute(windowEnd), packed, ServiceAreas.at(area), (cell, values) -> rows[0]++);
+    return rows[0];
+  }
+}

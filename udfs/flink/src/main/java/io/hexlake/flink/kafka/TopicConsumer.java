@@ -1,0 +1,99 @@
+package io.hexlake.flink.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Kafka's consumer on one topic, with offsets that belong to Flink's state and to no group. */
+final class TopicConsumer implements AutoCloseable {
+  private final String topic;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<Integer, Long> nextOffsets = new TreeMap<>();
+  private volatile long recordsLost;
+
+  TopicConsumer(TopicOptions options, long recordsLost) {
+    this.topic = options.topic();
+    this.recordsLost = recordsLost;
+    Map<String, Object> properties = new HashMap<>(options.clientProperties());
+    properties.put("enable.auto.commit", false);
+    properties.put("auto.offset.reset", "none");
+    properties.put("isolation.level", "read_committed");
+    properties.put("allow.auto.create.topics", false);
+    consumer =
+        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  Set<Integer> partitions() {
+    return nextOffsets.keySet();
+  }
+
+  void add(int partition, long offset) {
+    nextOffsets.put(partition, offset);
+    consumer.assign(partitions().stream().map(this::named).toList());
+    consumer.seek(named(partition), offset);
+  }
+
+  /** Never waits for records. The caller must emit all of them before the next checkpoint. */
+  ConsumerRecords<byte[], byte[]> poll() {
+    if (nextOffsets.isEmpty()) {
+      return ConsumerRecords.empty();
+    }
+    try {
+      ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ZERO);
+      // These also pass transaction markers and aborted records, which are never delivered.
+      records.nextOffsets().forEach((key, next) -> nextOffsets.put(key.partition(), next.offset()));
+      return records;
+    } catch (OffsetOutOfRangeException e) {
+      e.offsetOutOfRangePartitions().forEach(this::skipDeleted);
+      return ConsumerRecords.empty();
+    }
+  }
+
+  long nextOffset(int partition) {
+    return nextOffsets.get(partition);
+  }
+
+  long recordsLost() {
+    return recordsLost;
+  }
+
+  void setPaused(int partition, boolean isPaused) {
+    if (isPaused) {
+      consumer.pause(List.of(named(partition)));
+    } else {
+      consumer.resume(List.of(named(partition)));
+    }
+  }
+
+  private void skipDeleted(TopicPartition partition, long wanted) {
+    long oldest = consumer.beginningOffsets(List.of(partition)).get(partition);
+    if (oldest <= wanted) {
+      throw new IllegalStateException(
+          ("Partition %d of %s ends before offset %d, which was read already. The topic was cut or"
+                  + " made anew, so its offsets no longer name the same records. Use another topic")
+              .formatted(partition.partition(), topic, wanted));
+    }
+    // Offset 0 stands for "the oldest there is", so nothing that was expected is missing then.
+    recordsLost += wanted == 0 ? 0 : oldest - wanted;
+    nextOffsets.put(partition.partition(), oldest);
+    consumer.seek(partition, oldest);
+  }
+
+  private TopicPartition named(int partition) {
+    return new TopicPartition(topic, partition);
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+}

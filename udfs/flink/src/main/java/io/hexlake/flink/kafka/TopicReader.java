@@ -1,0 +1,226 @@
+package io.hexlake.flink.kafka;
+
+import static io.hexlake.core.stream.TopicClock.NEVER;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.hexlake.core.stream.EventTimes;
+import io.hexlake.core.stream.ParsedRecord;
+import io.hexlake.core.stream.RecordParser;
+import io.hexlake.core.stream.TopicClock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.header.Header;
+
+/**
+ * Reads all partitions of a topic. Everything happens in the task's own thread, so offsets,
+ * watermark and emitted rows always agree at a checkpoint.
+ */
+final class TopicReader implements SourceReader<RowData, Position> {
+  /** Marks a record that is no event. Its value is a time, in milliseconds since 1970. */
+  private static final String HEARTBEAT_HEADER = "hexlake-heartbeat";
+
+  private static final long MILLIS_BETWEEN_EMPTY_POLLS = 10;
+
+  /** A partition this far ahead of one with a backlog waits, which bounds the open minutes. */
+  private static final long MOST_MILLIS_AHEAD_OF_BACKLOG = 5 * 60_000;
+
+  private final TopicOptions options;
+  private final SourceReaderMetricGroup metrics;
+  private final RecordParser parser;
+  private final TopicClock clock;
+  private final Map<Integer, StringData> sources = new HashMap<>();
+
+  /** By partition, the oldest answer from the broker whose end has not been read up to. */
+  private final Map<Integer, EndOffsets.Answer> unreached = new HashMap<>();
+
+  private Position restored = Position.START;
+  private Minutes minutes;
+  private TopicConsumer consumer;
+  private EndOffsets endOffsets;
+  private CompletableFuture<EndOffsets.Answer> question;
+  private long askedAt;
+  private volatile long backlog;
+  private volatile long lastRecordAt = System.currentTimeMillis();
+  private volatile long lastAnswerAt = System.currentTimeMillis();
+
+  TopicReader(TopicOptions options, SourceReaderMetricGroup metrics) {
+    this.options = options;
+    this.metrics = metrics;
+    parser = new RecordParser(options.fieldPaths(), options.zone());
+    clock = new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
+  }
+
+  /** Flink calls this with the restored state, before {@link #start}. */
+  @Override
+  public void addSplits(List<Position> splits) {
+    restored = splits.get(0);
+  }
+
+  @Override
+  public void start() {
+    long closed = options.closedBefore() > 0 ? options.closedBefore() - 1 : NEVER;
+    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick());
+    consumer = new TopicConsumer(options, restored.recordsLost());
+    endOffsets = new EndOffsets(options);
+    for (Position.Partition partition : restored.partitions()) {
+      if (partition.topic().equals(options.topic())) {
+        addPartition(partition.number(), partition.nextOffset(), partition.recordMark());
+      }
+    }
+    metrics.setPendingRecordsGauge(() -> backlog);
+    MetricGroup own = metrics.addGroup("hexlake");
+    own.gauge("watermark", minutes::watermark);
+    own.gauge("recordsLost", consumer::recordsLost);
+    own.gauge("lastRecordAt", () -> lastRecordAt);
+    own.gauge("lastAnswerAt", () -> lastAnswerAt);
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<RowData> output) {
+    ConsumerRecords<byte[], byte[]> records = consumer.poll();
+    long now = System.currentTimeMillis();
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      emit(record, now, output);
+    }
+    boolean isWatermarkDue = question != null && question.isDone();
+    if (isWatermarkDue) {
+      takeAnswer(now);
+    }
+    if (question == null && now - askedAt >= options.watermarkInterval()) {
+      askedAt = now;
+      question = endOffsets.ask(now);
+    }
+    reportCaughtUp();
+    minutes.advance(clock.mark(), isWatermarkDue, output);
+    return records.isEmpty() ? InputStatus.NOTHING_AVAILABLE : InputStatus.MORE_AVAILABLE;
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return new CompletableFuture<Void>()
+        .completeOnTimeout(null, MILLIS_BETWEEN_EMPTY_POLLS, MILLISECONDS);
+  }
+
+  @Override
+  public List<Position> snapshotState(long checkpointId) {
+    List<Position.Partition> partitions = new ArrayList<>(restored.partitions());
+    partitions.removeIf(partition -> partition.topic().equals(options.topic()));
+    for (int number : consumer.partitions()) {
+      partitions.add(
+          new Position.Partition(
+              options.topic(), number, consumer.nextOffset(number), clock.recordMark(number)));
+    }
+    return List.of(
+        new Position(minutes.watermark(), minutes.nextTick(), consumer.recordsLost(), partitions));
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {}
+
+  @Override
+  public void close() {
+    try (EndOffsets unusedAdmin = endOffsets;
+        TopicConsumer unusedConsumer = consumer) {
+      // Closes both, also if one is null or fails.
+    }
+  }
+
+  private void emit(ConsumerRecord<byte[], byte[]> record, long now, ReaderOutput<RowData> output) {
+    // Unless the topic uses LogAppendTime, the timestamp is from the producer's clock.
+    long brokerTime = record.timestamp() < 0 ? now : Math.min(record.timestamp(), now);
+    long heartbeat = heartbeatTime(record.headers().lastHeader(HEARTBEAT_HEADER));
+    if (heartbeat != NEVER) {
+      clock.onHeartbeat(record.partition(), heartbeat, brokerTime, now);
+      return;
+    }
+    lastRecordAt = now;
+    ParsedRecord parsed = parser.parse(record.value());
+    long time = parsed.epochMicros() / 1000;
+    boolean hasTime =
+        parsed.epochMicros() != EventTimes.NO_TIME
+            && time <= brokerTime + TopicClock.MOST_MILLIS_AHEAD;
+    boolean isLate = hasTime && minutes.isClosed(time);
+    long rowTime = minutes.watermark() == NEVER ? brokerTime : minutes.watermark() + 1;
+    if (isLate) {
+      clock.onLateEvent(now);
+    } else if (hasTime) {
+      clock.onEvent(record.partition(), time, brokerTime, now);
+      minutes.begin(time);
+      rowTime = time;
+    }
+    StringData source = sources.get(record.partition());
+    output.collect(
+        RecordRows.of(source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
+  }
+
+  private static long heartbeatTime(Header header) {
+    if (header == null || header.value() == null) {
+      return NEVER;
+    }
+    String text = new String(header.value(), US_ASCII);
+    return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : NEVER;
+  }
+
+  private void addPartition(int number, long offset, long recordMark) {
+    consumer.add(number, offset);
+    clock.addPartition(number, recordMark);
+    sources.put(number, RecordRows.text("kafka:" + options.topic() + ":" + number));
+  }
+
+  private void takeAnswer(long now) {
+    EndOffsets.Answer answer = question.exceptionally(failure -> null).join();
+    question = null;
+    if (answer == null) {
+      clock.onBrokerUnreachable();
+      unreached.clear();
+      return;
+    }
+    lastAnswerAt = now;
+    long unread = 0;
+    long slowest = Long.MAX_VALUE;
+    for (Map.Entry<Integer, Long> end : answer.endByPartition().entrySet()) {
+      int number = end.getKey();
+      if (!sources.containsKey(number)) {
+        addPartition(number, options.startOffsets().getOrDefault(number, 0L), NEVER);
+      }
+      unreached.putIfAbsent(number, answer);
+      if (end.getValue() > consumer.nextOffset(number)) {
+        unread += end.getValue() - consumer.nextOffset(number);
+        slowest = Math.min(slowest, clock.recordMark(number));
+      }
+    }
+    backlog = unread;
+    for (int number : consumer.partitions()) {
+      long mark = clock.recordMark(number);
+      consumer.setPaused(number, mark != NEVER && mark - MOST_MILLIS_AHEAD_OF_BACKLOG > slowest);
+    }
+  }
+
+  private void reportCaughtUp() {
+    unreached
+        .entrySet()
+        .removeIf(
+            entry -> {
+              int number = entry.getKey();
+              EndOffsets.Answer answer = entry.getValue();
+              boolean isReached = consumer.nextOffset(number) >= answer.endByPartition().get(number);
+              if (isReached) {
+                clock.onCaughtUp(number, answer.asOf());
+              }
+              return isReached;
+            });
+  }
+}
