@@ -27,7 +27,7 @@ VISIBLE_CITIES = 20
 _WATERMARK = "flink_taskmanager_job_task_operator_currentInputWatermark"
 _LAST_OPERATOR = re.compile(r'operator_name="[^"]*features[^"]*Committer[^"]*".*\} (\S+)$', re.M)
 _SECONDS_BETWEEN_SAMPLES = 0.037  # shares no rhythm with the intervals that are measured
-_SECONDS_TO_SETTLE = 20
+_SECONDS_TO_SETTLE = 12
 
 _STOCK_WATERMARKS = {"pipeline.auto-watermark-interval": "200ms"}
 _STOCK_BUFFERS = {"execution.buffer-timeout.interval": "100ms"}

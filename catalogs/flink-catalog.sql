@@ -7,6 +7,8 @@ CREATE CATALOG lake WITH (  -- noqa: PRS
     'uri' = '${catalog_uri}',
     'jdbc.user' = '${catalog_user}',
     'jdbc.schema-version' = 'V1',
+    -- Connect again after PostgreSQL has been restarted, or has closed an idle connection.
+    'retryable_status_codes' = '57P01,57P02,57P03,57P05',
     'warehouse' = '${warehouse}',
     'io-impl' = 'org.apache.iceberg.aws.s3.S3FileIO',
     's3.endpoint' = '${s3_endpoint}',

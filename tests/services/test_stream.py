@@ -192,12 +192,12 @@ def test_hand_over_from_a_load_to_a_stream_and_back(stream):
     lake = stream.lake
     loaded, streamed = traffic(4, at("10:00"), 5, 20), traffic(5, at("10:30"), 15, 60)
     lake.run("load", lake.write("loaded.csv", loaded), "--side", "supply")
-    stored = lake.checksum()
+    stored, newest = lake.checksum(), lake.scalar("select max(window_end) from features")
     replay = ["replay", lake.write("streamed.csv", streamed), "--side", "supply", "--keep-open"]
     assert "No stream is running" in lake.run(*replay).stderr
     stream.start()
     stream.wait_until_complete(at("10:44"), "supply")
-    assert lake.checksum("window_end <= timestamp '2024-03-01 10:36 UTC'") == stored
+    assert lake.checksum(f"window_end <= timestamp '{newest}'") == stored
     assert "stream stop" in lake.run("stream", "reset", status=1).stderr
 
     lake.run("stream", "stop")

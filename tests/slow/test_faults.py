@@ -87,16 +87,12 @@ def test_no_fault(stream):
 
 @pytest.mark.parametrize("backend", ["heap", "rocksdb"])
 def test_a_task_manager_dies_again_and_again_around_commits(stream, backend):
-    def completed():
-        [job] = stream.jobs()
-        return stream.lake.flink(f"/jobs/{job['jid']}/checkpoints")["counts"]["completed"]
-
     with flowing(stream, HEXLAKE_STATE_BACKEND=backend):
         # A commit follows its checkpoint, so these fall before, among and after the four commits.
         for seconds_after_checkpoint in (0, 0.1, 0.3, 2):
-            before = completed()
+            before = stream.checkpoints()
             stream.checkpoint()
-            wait_for(lambda before=before: completed() > before, pause=0.005)
+            wait_for(lambda before=before: stream.checkpoints() > before, pause=0.005)
             time.sleep(seconds_after_checkpoint)
             stream.lake.kill("taskmanager-1")
             stream.lake.run("up")

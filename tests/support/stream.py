@@ -1,7 +1,6 @@
 """Feeds a stream with Kafka's own client, and waits for what it commits."""
 
 import json
-import time
 from datetime import datetime
 from functools import cached_property
 from itertools import count
@@ -25,7 +24,6 @@ class Stream:
         self.lake = lake
         lake.env["HEXLAKE_IDLE_SECONDS"] = "2"
         self._turns = count()
-        self._triggered = 0
 
     def start(self, *flags, clock="data", **options):
         return self.lake.run("stream", "start", "--clock", clock, *flags, **options)
@@ -76,18 +74,17 @@ class Stream:
 
     def checkpoint(self):
         for job in self.jobs():
-            self.lake.flink(f"/jobs/{job['jid']}/checkpoints", "POST")
+            path = f"/jobs/{job['jid']}/checkpoints"
+            if not self.lake.flink(path).get("counts", {}).get("in_progress"):
+                self.lake.flink(path, "POST")
+
+    def checkpoints(self):
+        [job] = self.jobs()
+        return self.lake.flink(f"/jobs/{job['jid']}/checkpoints")["counts"]["completed"]
 
     def wait_for(self, condition):
         """Asks for checkpoints meanwhile, so that no test waits for the next regular one."""
-
-        def poll():
-            if time.monotonic() - self._triggered > 1.5:
-                self._triggered = time.monotonic()
-                self.checkpoint()
-            return condition()
-
-        return wait_for(poll, seconds=300)
+        return wait_for(lambda: condition() or self.checkpoint(), seconds=300, pause=1)
 
     def wait_for_records(self, number):
         sql = "select (select count(*) from events) + (select count(*) from rejected_events)"
@@ -100,12 +97,8 @@ class Stream:
         self.wait_for_checkpoints(2)
 
     def wait_for_checkpoints(self, number):
-        def completed():
-            [job] = self.jobs()
-            return self.lake.flink(f"/jobs/{job['jid']}/checkpoints")["counts"]["completed"]
-
-        wanted = completed() + number
-        self.wait_for(lambda: completed() >= wanted)
+        wanted = self.checkpoints() + number
+        self.wait_for(lambda: self.checkpoints() >= wanted)
 
     def assert_features(self, events, side="demand", until=None):
         expected = oracle.features(events, area=oracle.cells_in(BLOCK))

@@ -17,16 +17,13 @@ WITH both_tables AS (
     WHERE window_end >= TIMESTAMP '${from} UTC' AND window_end < TIMESTAMP '${to} UTC'
 ),
 
-by_key AS (
+contents AS (
     SELECT
         window_end,
-        COUNT_IF(is_stored) AS stored,
-        COUNT_IF(NOT is_stored) AS recomputed,
-        CHECKSUM(content) FILTER (WHERE is_stored) AS stored_hash,
-        CHECKSUM(content) FILTER (WHERE NOT is_stored) AS recomputed_hash
-    FROM both_tables
-    CROSS JOIN LATERAL (
-        SELECT ARRAY[
+        product,
+        cell,
+        is_stored,
+        ARRAY[
             ring0_1min, ring0_2min, ring0_4min, ring0_8min, ring0_16min, ring0_32min,
             ring1_1min, ring1_2min, ring1_4min, ring1_8min, ring1_16min, ring1_32min,
             ring2_1min, ring2_2min, ring2_4min, ring2_8min, ring2_16min, ring2_32min,
@@ -37,7 +34,17 @@ by_key AS (
             ring15_1min, ring15_2min, ring15_4min, ring15_8min, ring15_16min, ring15_32min,
             ring20_1min, ring20_2min, ring20_4min, ring20_8min, ring20_16min, ring20_32min
         ] AS content
-    )
+    FROM both_tables
+),
+
+by_key AS (
+    SELECT
+        window_end,
+        COUNT_IF(is_stored) AS stored,
+        COUNT_IF(NOT is_stored) AS recomputed,
+        CHECKSUM(content) FILTER (WHERE is_stored) AS stored_hash,
+        CHECKSUM(content) FILTER (WHERE NOT is_stored) AS recomputed_hash
+    FROM contents
     GROUP BY window_end, product, cell
 )
 

@@ -21,7 +21,9 @@ loaded_minutes AS (
 ),
 
 -- A quiet minute has no status, and nothing that could be missing or stale.
-facts (side, window_end, is_covered, event_count, late_count, filtered_count, is_stored, is_stale) AS (
+facts (
+    side, window_end, is_covered, event_count, late_count, filtered_count, is_stored, is_stale
+) AS (
     SELECT
         side,
         window_end,

@@ -48,6 +48,9 @@ class Postgres(Service):
             "port": self.endpoints.ports["postgres"],
             "unix_socket_directories": "",
             "max_connections": 200,
+            # Iceberg's Flink sink leaves connections open when a job ends. The catalog files have
+            # both engines connect again after this.
+            "idle_session_timeout": "5min",
             "log_checkpoints": "off",
         }
         options = [f"--{name}={value}" for name, value in settings.items()]

@@ -24,7 +24,12 @@ public final class RowCount extends ScalarFunction {
       Integer ring,
       Integer window,
       String area) {
-    if (tile == null || windowEnd == null || packed == null || ring == null || window == null || area == null) {
+    if (tile == null
+        || windowEnd == null
+        || packed == null
+        || ring == null
+        || window == null
+        || area == null) {
       return null;
     }
     if (!List.of(ring, window).equals(ringAndWindow)) {
@@ -33,7 +38,11 @@ public final class RowCount extends ScalarFunction {
     }
     long[] rows = {0};
     kernel.compute(
-        tile, Instants.epochMinute(windowEnd), packed, ServiceAreas.at(area), (cell, values) -> rows[0]++);
+        tile,
+        Instants.epochMinute(windowEnd),
+        packed,
+        ServiceAreas.at(area),
+        (cell, values) -> rows[0]++);
     return rows[0];
   }
 }

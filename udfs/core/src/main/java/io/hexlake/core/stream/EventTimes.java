@@ -49,7 +49,8 @@ public final class EventTimes {
   }
 
   private static long fromEpoch(BigDecimal number) {
-    long perSecond = number.toBigInteger().bitLength() < 64 ? unitsPerSecond(number.longValue()) : 0;
+    long perSecond =
+        number.toBigInteger().bitLength() < 64 ? unitsPerSecond(number.longValue()) : 0;
     if (perSecond == 0) {
       return NO_TIME;
     }

@@ -49,7 +49,9 @@ class RecordParserTest {
         Instant instant = Instant.parse(parts[1]);
         expected = instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
       }
-      assertThat(parse("{\"at\": \"" + parts[0] + "\"}").epochMicros()).as(line).isEqualTo(expected);
+      assertThat(parse("{\"at\": \"" + parts[0] + "\"}").epochMicros())
+          .as(line)
+          .isEqualTo(expected);
       if (parts[0].matches("[0-9.e]+")) {
         assertThat(parse("{\"at\": " + parts[0] + "}").epochMicros()).as(line).isEqualTo(expected);
       }
@@ -58,15 +60,25 @@ class RecordParserTest {
 
   @Test
   void aValueOfTheWrongTypeIsMissing() {
-    assertThat(parse("{\"at\": [1], \"loc\": {\"lat\": true, \"lng\": {\"x\": 1}}, \"kind\": null}"))
+    assertThat(
+            parse("{\"at\": [1], \"loc\": {\"lat\": true, \"lng\": {\"x\": 1}}, \"kind\": null}"))
         .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null));
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", "null", "[]", "7", "{", "{\"at\": }", "{} {}", "{}x", "{\"kind\": []}",
-        "{\"kind\": false}", "{\"kind\": \"\\ud800\"}"
+        "",
+        "null",
+        "[]",
+        "7",
+        "{",
+        "{\"at\": }",
+        "{} {}",
+        "{}x",
+        "{\"kind\": []}",
+        "{\"kind\": false}",
+        "{\"kind\": \"\\ud800\"}"
       })
   void whatIsNoEventIsMalformed(String message) {
     assertThat(parse(message).problem()).isEqualTo("malformed");
@@ -75,7 +87,8 @@ class RecordParserTest {
   @Test
   void encodingsNestingAndSizeHaveLimits() {
     assertThat(parser.parse(null).problem()).isEqualTo("malformed");
-    assertThat(parser.parse("{\"x\": \"é\"}".getBytes(ISO_8859_1)).problem()).isEqualTo("malformed");
+    assertThat(parser.parse("{\"x\": \"é\"}".getBytes(ISO_8859_1)).problem())
+        .isEqualTo("malformed");
     assertThat(parser.parse("{}".getBytes(UTF_16LE)).problem()).isEqualTo("malformed");
     assertThat(parse("{\"x\":".repeat(64) + "1" + "}".repeat(64)).problem()).isNull();
     assertThat(parse("{\"x\":".repeat(65) + "1" + "}".repeat(65)).problem()).isEqualTo("malformed");

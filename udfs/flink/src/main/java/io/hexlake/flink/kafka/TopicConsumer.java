@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -18,11 +19,11 @@ final class TopicConsumer implements AutoCloseable {
   private final String topic;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<Integer, Long> nextOffsets = new TreeMap<>();
-  private volatile long recordsLost;
+  private final AtomicLong recordsLost;
 
   TopicConsumer(TopicOptions options, long recordsLost) {
     this.topic = options.topic();
-    this.recordsLost = recordsLost;
+    this.recordsLost = new AtomicLong(recordsLost);
     Map<String, Object> properties = new HashMap<>(options.clientProperties());
     properties.put("enable.auto.commit", false);
     properties.put("auto.offset.reset", "none");
@@ -63,7 +64,7 @@ final class TopicConsumer implements AutoCloseable {
   }
 
   long recordsLost() {
-    return recordsLost;
+    return recordsLost.get();
   }
 
   void setPaused(int partition, boolean isPaused) {
@@ -83,7 +84,7 @@ final class TopicConsumer implements AutoCloseable {
               .formatted(partition.partition(), topic, wanted));
     }
     // Offset 0 stands for "the oldest there is", so nothing that was expected is missing then.
-    recordsLost += wanted == 0 ? 0 : oldest - wanted;
+    recordsLost.addAndGet(wanted == 0 ? 0 : oldest - wanted);
     nextOffsets.put(partition.partition(), oldest);
     consumer.seek(partition, oldest);
   }

@@ -60,7 +60,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     this.options = options;
     this.metrics = metrics;
     parser = new RecordParser(options.fieldPaths(), options.zone());
-    clock = new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
+    clock =
+        new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
   }
 
   /** Flink calls this with the restored state, before {@link #start}. */
@@ -163,7 +164,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     }
     StringData source = sources.get(record.partition());
     output.collect(
-        RecordRows.of(source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
+        RecordRows.of(
+            source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
   }
 
   private static long heartbeatTime(Header header) {
@@ -216,7 +218,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
             entry -> {
               int number = entry.getKey();
               EndOffsets.Answer answer = entry.getValue();
-              boolean isReached = consumer.nextOffset(number) >= answer.endByPartition().get(number);
+              boolean isReached =
+                  consumer.nextOffset(number) >= answer.endByPartition().get(number);
               if (isReached) {
                 clock.onCaughtUp(number, answer.asOf());
               }

@@ -66,7 +66,16 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
     return Set.of(
-        TIME, LAT, LNG, ACTOR, PRODUCT, ZONE, CLOCK, LATENESS, IDLE_TIME, START_OFFSETS,
+        TIME,
+        LAT,
+        LNG,
+        ACTOR,
+        PRODUCT,
+        ZONE,
+        CLOCK,
+        LATENESS,
+        IDLE_TIME,
+        START_OFFSETS,
         CLOSED_BEFORE);
   }
 

@@ -21,7 +21,8 @@ public final class BoundPrometheusReporter extends AbstractPrometheusReporter {
     super.open(config);
     String host = config.getString("host", "127.0.0.1");
     try {
-      server = new HTTPServer(new InetSocketAddress(host, config.getInteger("port", 9249)), registry);
+      server =
+          new HTTPServer(new InetSocketAddress(host, config.getInteger("port", 9249)), registry);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot serve metrics on " + host, e);
     }
