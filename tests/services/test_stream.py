@@ -182,9 +182,14 @@ def test_a_users_topic_by_the_wall_clock(stream):
     metrics = httpx.get(f"http://127.0.0.1:{lake.port('taskmanager-1-metrics')}", trust_env=False)
     assert "operator_hexlake_watermark" in metrics.text
 
+    # The idle side has given up the past, so history can be loaded beside the stream.
+    history = traffic(6, at("10:00"), 5, 10)
+    lake.run("load", lake.write("history.csv", history), "--side", "demand")
+    stream.assert_features(history)
+
     snapshots = 'select count(*) from "events$snapshots"'
     before = lake.scalar(snapshots)
-    stream.wait_for_checkpoints(11)
+    stream.wait_for_checkpoints(11)  # Iceberg would commit every tenth empty one
     assert lake.scalar(snapshots) == before
 
 

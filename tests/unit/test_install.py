@@ -48,3 +48,4 @@ def test_a_missing_python_says_how_to_get_one(tmp_path):
 def test_the_jars_are_built_for_the_flink_that_is_installed():
     pom = ElementTree.parse(CHECKOUT / "udfs/pom.xml")
     assert pom.findtext("{*}properties/{*}flink.version") == versions.FLINK
+    assert pom.findtext("{*}properties/{*}kafka.version") == versions.KAFKA

@@ -34,7 +34,7 @@ SELECT
 FROM rejected_events
 WHERE side = '${side}' AND `source` LIKE 'file:%';
 
--- What is left to store, so that loading the same rows again counts nothing twice.
+-- What is left to store of this period, so that loading the same rows again counts nothing twice.
 CREATE TEMPORARY VIEW records AS
 SELECT
     staged.*,
@@ -44,8 +44,16 @@ SELECT
     FALSE AS is_late,
     CAST(event_time AS TIMESTAMP_LTZ(3)) AS row_time
 FROM staged_records AS staged
-WHERE NOT EXISTS (
-    SELECT 1
-    FROM stored_records AS stored
-    WHERE stored.`source` = staged.`source` AND stored.`position` = staged.`position`
-);
+WHERE
+    (
+        staged.event_time IS NULL
+        OR (
+            staged.event_time >= CAST('${from}' AS TIMESTAMP_LTZ(6))
+            AND staged.event_time < CAST('${to}' AS TIMESTAMP_LTZ(6))
+        )
+    )
+    AND NOT EXISTS (
+        SELECT 1
+        FROM stored_records AS stored
+        WHERE stored.`source` = staged.`source` AND stored.`position` = staged.`position`
+    );

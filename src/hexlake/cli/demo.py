@@ -70,7 +70,8 @@ def _load_an_hour(stack: Stack) -> None:
             print(flush=True)
     rows = _show_shortages(stack, city.END)
     show_addresses(stack)
-    _suggest(rows[0][2], rows[0][1])
+    if rows:
+        _suggest(rows[0][2], rows[0][1])
 
 
 def _run_live(stack: Stack, minutes: int | None) -> None:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import combinations
 
 from hexlake.console import say, step, warn
@@ -16,6 +16,9 @@ from hexlake.period import Period, show_time
 from hexlake.reading.staging import Staging
 from hexlake.reading.survey import Survey
 from hexlake.templates import Values
+
+# Each task keeps a Parquet file open for every day of its job, so this bounds the heap.
+DAYS_PER_JOB = 64
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def store(
                 **run,
             )
         ranges = [survey.time_range for survey in surveys if survey.time_range]
-        _ingest(writer, side, staging, ranges)
+        _ingest(writer, side, staging, sorted({day for survey in surveys for day in survey.days}))
     features = _recompute(writer, side, [*ranges, *(s for load in earlier for s in load.spans)])
     for run in runs:
         schema.run("finish_load", **run)
@@ -135,14 +138,16 @@ def _remove_records(writer: Writer, load: Load) -> None:
         writer.schema.run("remove_records", load_id=load.id, side=load.side, source=load.source)
 
 
-def _ingest(writer: Writer, side: str, staging: Staging, ranges: list[Span]) -> None:
+def _ingest(writer: Writer, side: str, staging: Staging, days: list[date]) -> None:
     schema = writer.schema
     schema.storage.empty_folder(schema.staging_key)
     for number, part in enumerate(staging.parts()):
         schema.storage.put(f"{schema.staging_key}/part-{number}.json.gz", part)
-    times = [time for span in ranges for time in span] or [Period().start]
-    period = Period(min(times), max(times) + timedelta(seconds=1))
-    writer.run_job("ingest", lambda: None, side=side, **period.placeholders())
+    starts = [datetime.combine(day, time(), UTC) for day in days] or [Period().start]
+    for first in range(0, len(starts), DAYS_PER_JOB):
+        group = starts[first : first + DAYS_PER_JOB]
+        period = Period(group[0], group[-1] + timedelta(days=1))
+        writer.run_job("ingest", lambda: None, side=side, **period.placeholders())
     schema.storage.empty_folder(schema.staging_key)
 
 

@@ -28,9 +28,10 @@ def recompute(
     period = period.whole_hours().until_now()
     stream_start = first_open_window(schema, side)
     if stream_start and (limit := floor_hour(stream_start)) < period.end:
+        since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
         say(
-            f"The stream owns the {side} hours from {show_time(limit)} UTC on, so they are left "
-            "alone. Once it has passed them, `hexlake backfill` repairs those that are stale."
+            f"The stream owns the {side} hours{since}, so they are left alone. `hexlake backfill` "
+            "computes them once it has passed them, or after `hexlake stream reset`."
         )
         period = Period(period.start, limit)
     # One is skipped: a stream may have taken it, and not logged anything yet.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import h3.api.basic_int as h3
 
@@ -34,6 +34,9 @@ class Survey:
     time_range: tuple[datetime, datetime] | None = None
     span: tuple[datetime, datetime] | None = None
 
+    #: The UTC days of all readable times.
+    days: set[date] = field(default_factory=set)
+
     #: South, west, north, east.
     box: tuple[float, float, float, float] = (90, 180, -90, -180)
 
@@ -48,6 +51,7 @@ class Survey:
             self._reject(record.problem or "bad_time", record)
             return
         self.time_range = _widened(self.time_range, time)
+        self.days.add(time.date())
         if time > self._latest_allowed:
             self._reject("future_time", record)
         elif lat is None or lng is None or abs(lat) > 90 or abs(lng) > 180 or lat == lng == 0:

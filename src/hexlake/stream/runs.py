@@ -27,7 +27,7 @@ class Run:
     number: int
     clock: str
 
-    #: By side, in milliseconds since 1970: the newest window stored when the stream was fresh.
+    #: By side, in milliseconds since 1970: it writes no window that ends by then.
     closed_before: dict[str, int]
 
     #: By side. A topic that no earlier run has read gets start offsets.

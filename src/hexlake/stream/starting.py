@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from hexlake.console import say, step
 from hexlake.engines.cluster import Cluster
@@ -15,6 +16,8 @@ from hexlake.errors import HexlakeError
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import Writer
+from hexlake.period import HOUR, floor_hour
+from hexlake.reading.times import EARLIEST
 from hexlake.settings import SIDES
 from hexlake.stream.job import job_name
 from hexlake.stream.plan import StablePlan, stabilise
@@ -38,11 +41,33 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
     _check_slots(schema, cluster)
     older = runs.all()
     previous, state = runs.resumable() or (None, None)
-    run = _next_run(schema, previous, older[-1].number + 1 if older else 1, clock, empty_windows)
+    number = older[-1].number + 1 if older else 1
+    broker, settings = Broker(schema.stack.endpoints), schema.project.settings
+    topics = {side: ensure_topic(broker, settings, side) for side in SIDES}
+    offsets = {
+        side: start_offsets(broker, schema, side)
+        for side in SIDES
+        if previous is None or previous.topics[side] != topics[side]
+    }
+    if previous:
+        run = _resumed(previous, number, clock or previous.clock, topics, empty_windows)
+    else:
+        drained = [
+            side for side in SIDES if offsets[side] == broker.offsets(topics[side], "latest")
+        ]
+        clock = clock or "wall"
+        run = Run(number, clock, _closed_before(schema, drained if clock == "wall" else []), topics)
+    by_side: dict[str, Values] = {
+        side: {
+            "start_offsets": listed(offsets.get(side, {})),
+            "closed_before_ms": run.closed_before[side],
+        }
+        for side in SIDES
+    }
     statements = job_statements(
         schema,
         "stream",
-        _side_values(schema, run, previous),
+        by_side,
         job_name=job_name(schema),
         clock=run.clock,
         revision=schema.run("next_revision")[0]["revision"],
@@ -86,19 +111,26 @@ def _check_slots(schema: Schema, cluster: Cluster) -> None:
         )
 
 
-def _next_run(
-    schema: Schema, previous: Run | None, number: int, clock: str | None, empty_windows: bool
+def _closed_before(schema: Schema, without_history: list[str]) -> dict[str, int]:
+    """A fresh stream writes no window at or before the newest one stored.
+
+    A side that has no history to read gives up the past as well, so that files from there can be
+    loaded at once, not only after its first minute has closed.
+    """
+    newest = {row["side"]: row["window_end"] for row in schema.run("newest_windows")}
+    past = dict.fromkeys(without_history, floor_hour(datetime.now(UTC)) - HOUR)
+    return {
+        side: int(1000 * max(newest.get(side, EARLIEST), past.get(side, EARLIEST)).timestamp())
+        for side in SIDES
+    }
+
+
+def _resumed(
+    previous: Run, number: int, clock: str, topics: dict[str, str], empty_windows: bool
 ) -> Run:
-    topics = {side: schema.project.settings.topic(side) for side in SIDES}
-    if previous is None:
-        newest = {
-            row["side"]: row["window_end"].timestamp() for row in schema.run("newest_windows")
-        }
-        closed_before = {side: int(1000 * newest.get(side, 0)) for side in SIDES}
-        return Run(number, clock or "wall", closed_before, topics)
     return Run(
         number,
-        clock or previous.clock,
+        clock,
         previous.closed_before,
         topics,
         window_generation=previous.window_generation + empty_windows,
@@ -106,19 +138,6 @@ def _next_run(
         # once the snapshots that it names have expired, they would commit it a second time.
         sink_generation=previous.sink_generation + previous.is_stopped,
     )
-
-
-def _side_values(schema: Schema, run: Run, previous: Run | None) -> dict[str, Values]:
-    broker = Broker(schema.stack.endpoints)
-    values: dict[str, Values] = {}
-    for side in SIDES:
-        topic = ensure_topic(broker, schema.project.settings, side)
-        is_known = previous is not None and previous.topics[side] == topic
-        values[side] = {
-            "start_offsets": "" if is_known else listed(start_offsets(broker, schema, side)),
-            "closed_before_ms": run.closed_before[side],
-        }
-    return values
 
 
 def _compile(
