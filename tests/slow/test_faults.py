@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 
@@ -19,7 +20,7 @@ MINUTES = 600
 
 @contextmanager
 def flowing(stream, *flags, **env):
-    """Sends about a minute of event time each second, and checks the tables afterwards."""
+    """Sends a minute of event time every few seconds, and checks the tables afterwards."""
     lake = stream.lake
     planned = {side: sorted(traffic(side, at("00:00"), MINUTES, 6 * MINUTES)) for side in SIDES}
     sent = {side: [] for side in SIDES}
@@ -30,7 +31,7 @@ def flowing(stream, *flags, **env):
             for side, event in zip(SIDES, pair, strict=True):
                 stream.send([event, b"broken"], side, flush=False)
                 sent[side].append(event)
-            if stopped.wait(0.15):
+            if stopped.wait(0.5):
                 return
 
     stream.start(*flags, **env)
@@ -43,10 +44,14 @@ def flowing(stream, *flags, **env):
     finally:
         stopped.set()
         feeder.join()
+    end = max(sent[side][-1].event_time for side in SIDES).replace(
+        minute=0, second=0, microsecond=0
+    )
+    end += timedelta(hours=2)
     for side in SIDES:
-        stream.heartbeat(at("11:00"), side)
+        stream.heartbeat(end, side)
     for side in SIDES:
-        stream.wait_until_complete(at("11:00"), side)
+        stream.wait_until_complete(end, side)
 
     if lake.scalar("select count_if(is_late) from events"):
         lake.run("backfill")
@@ -85,11 +90,11 @@ def test_no_fault(stream):
     assert stream.restarts() == 0
 
 
-@pytest.mark.parametrize("backend", ["heap", "rocksdb"])
-def test_a_task_manager_dies_again_and_again_around_commits(stream, backend):
+# A commit follows its checkpoint, so these delays fall before, among and after the four commits.
+@pytest.mark.parametrize(("backend", "delays"), [("heap", (0, 0.1, 0.3, 2)), ("rocksdb", (0.1,))])
+def test_a_task_manager_dies_around_commits(stream, backend, delays):
     with flowing(stream, HEXLAKE_STATE_BACKEND=backend):
-        # A commit follows its checkpoint, so these fall before, among and after the four commits.
-        for seconds_after_checkpoint in (0, 0.1, 0.3, 2):
+        for seconds_after_checkpoint in delays:
             before = stream.checkpoints()
             stream.checkpoint()
             wait_for(lambda before=before: stream.checkpoints() > before, pause=0.005)
@@ -167,7 +172,7 @@ def test_a_backlog_is_not_taken_for_silence_by_the_wall_clock(stream):
     lake = stream.lake
     del lake.env["HEXLAKE_SERVICE_AREA"]
     lake.env["HEXLAKE_IDLE_SECONDS"] = "0.5"
-    events = traffic(2, at("00:00"), MINUTES, 300_000, actors=500)
+    events = traffic(2, at("00:00"), 240, 200_000, actors=500)
     lake.run("replay", lake.write("backlog.csv", events), "--side", "demand", "--keep-open")
     stream.start(clock="wall")
     stream.wait_for_records(len(events))

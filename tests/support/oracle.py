@@ -45,10 +45,11 @@ def features(events, resolution=9, area=None):
         events = [e for e in events if h3.latlng_to_cell(e.lat, e.lng, resolution) in area]
     sums = defaultdict(lambda: np.zeros((len(RINGS), len(WINDOWS))))
     for (minute, product, source), count in counts(events, resolution).items():
-        for age in range(1, WINDOWS[-1] + 1):
-            for distance, circle in enumerate(_circles(source)):
-                share = count * np.outer(np.array(RINGS) >= distance, np.array(WINDOWS) >= age)
-                for cell in circle if area is None else circle & area:
+        for distance, circle in enumerate(_circles(source)):
+            cells = circle if area is None else circle & area
+            for age in range(1, WINDOWS[-1] + 1) if cells else ():
+                share = count * _share(distance, age)
+                for cell in cells:
                     sums[minute + age, product, cell] += share
     return {key: (total / _divisors(key[2])).ravel() for key, total in sums.items()}
 
@@ -64,6 +65,12 @@ def assert_same(actual, expected):
     np.testing.assert_allclose(
         [actual[key] for key in expected], list(expected.values()), rtol=1e-6
     )
+
+
+@cache
+def _share(distance, age):
+    """Which rings and windows hold a count at this distance and age."""
+    return np.outer(np.array(RINGS) >= distance, np.array(WINDOWS) >= age)
 
 
 @cache
