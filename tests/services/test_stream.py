@@ -165,6 +165,8 @@ def test_a_users_topic_by_the_wall_clock(stream):
     verdicts = [line.split()[-1] for line in preview.splitlines() if line.startswith("kafka:")]
     assert sorted(verdicts) == ["event"] * 4 + ["filtered", "malformed"]
     assert (stream.jobs(), lake.scalar("select count(*) from events")) == ([], 0)
+    wrong = stream.start(status=2, HEXLAKE_SUPPLY_FILTER="status = 'free'").stderr
+    assert "supply.filter is no valid condition" in wrong
 
     stream.start(clock="wall")
     stream.wait_until_complete(now, "supply")

@@ -37,7 +37,8 @@ def verify(
     write(Result(["side", *counts], rows))
     if wrong := sorted(r.window_end for side in SIDES for r in reports[side] if r.is_wrong):
         raise HexlakeError(
-            f"The stored features are wrong in {plural(len(set(wrong)), 'minute')}. Repair them: "
+            f"The stored features are wrong in {plural(len(set(wrong)), 'minute')}, as after late "
+            "events. Repair them, once a stream has passed their hour: "
             f"hexlake backfill --from '{show_time(wrong[0])}' "
             f"--to '{show_time(wrong[-1] + MINUTE)}'"
         )

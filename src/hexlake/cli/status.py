@@ -21,11 +21,20 @@ from hexlake.stream.health import StreamHealth, stream_health
 _HOURS_LISTED = 6
 _OPERATOR_CHARACTERS_SHOWN = 36
 
+
+def _show_seconds(seconds: float) -> str:
+    """A stream of history is years behind the clock."""
+    for unit, length in (("days", 86_400), ("hours", 3600), ("min", 60)):
+        if seconds >= 3 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.1f} s"
+
+
 _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "topic": ("topic", str),
     "complete_through": ("complete through (UTC)", show_time),
-    "freshness_seconds": ("freshness", "{:,.0f} s".format),
-    "event_time_lag_seconds": ("event-time lag", "{:,.1f} s".format),
+    "freshness_seconds": ("freshness", _show_seconds),
+    "event_time_lag_seconds": ("event-time lag", _show_seconds),
     "consumer_lag": ("consumer lag", "{:,} records".format),
     "events": ("events", "{:,}".format),
     "late": ("of them late", "{:,}".format),

@@ -13,12 +13,13 @@ from hexlake.console import plural, printable, say, warn
 from hexlake.errors import HexlakeError, UsageError
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import schema_lock, writing
-from hexlake.period import Period, show_time
+from hexlake.period import MINUTE, Period, show_time
 from hexlake.reading.columns import ColumnFlags
 from hexlake.reading.times import find_zone
 from hexlake.settings import SIDES
 from hexlake.stack.supervisor import EVERYTHING, Stack
 from hexlake.stream import stopping
+from hexlake.stream.frontier import first_open_window
 from hexlake.stream.job import active_job
 from hexlake.stream.runs import Runs
 
@@ -86,9 +87,9 @@ def _preview(stack: Stack) -> None:
         print(printable(f"{side}, from {settings.topic(side)}: {paths}"), flush=True)
         if result := preview(schema, side):
             write(result)
-            print()
+            print(flush=True)
         else:
-            print("The topic has no records.\n")
+            print("The topic has no records.\n", flush=True)
     say("The stream was not started, and nothing was stored.")
 
 
@@ -159,6 +160,13 @@ def replay(
             "The stream follows the wall clock, so past events will be late. "
             "History needs a stream with --clock data."
         )
+    elif runs and (first := recording.first_time()):
+        stack.up({"trino"})
+        if (opened := first_open_window(schema, side)) and first < opened - MINUTE:
+            warn(
+                f"The stream has closed every minute before {show_time(opened - MINUTE)} UTC. "
+                "Events from before then will be late, and count only after `hexlake backfill`."
+            )
     sent, until = replaying.replay(stack, side, recording, factor, close_windows=not keep_open)
     intake.show_rows_read()
     print(f"Sent      {plural(sent, 'record')} to {settings.topic(side)}")

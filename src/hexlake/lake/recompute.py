@@ -28,11 +28,13 @@ def recompute(
     period = period.whole_hours().until_now()
     stream_start = first_open_window(schema, side)
     if stream_start and (limit := floor_hour(stream_start)) < period.end:
-        since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
-        say(
-            f"The stream owns the {side} hours{since}, so they are left alone. `hexlake backfill` "
-            "computes them once it has passed them, or after `hexlake stream reset`."
-        )
+        left = Period(max(period.start, limit), period.end)
+        if schema.run("stale_hours", side=side, **left.placeholders()):
+            since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
+            say(
+                f"The stream owns the {side} hours{since}, so they stay stale for now. Run "
+                "`hexlake backfill` once it has passed them, or after `hexlake stream reset`."
+            )
         period = Period(period.start, limit)
     # One is skipped: a stream may have taken it, and not logged anything yet.
     revision = schema.run("next_revision")[0]["revision"] + 1

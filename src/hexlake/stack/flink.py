@@ -71,6 +71,8 @@ class FlinkService(Service):
             "rest.port": ports["jobmanager"],
             "sql-gateway.endpoint.rest.port": ports["gateway"],
             "metrics.reporter.prometheus.port": ports.get(f"{self.name}-metrics", 0),
+            # A compiled plan passes through here, and is not found in a path with spaces.
+            "table.resources.download-dir": "/tmp",
         }
 
     def arguments(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Shows the newest records of a topic as the stream would read them."""
 
+import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from hexlake.engines.kafka import Broker
 from hexlake.engines.results import Result
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
+from hexlake.stream.filters import run_with_filters
 from hexlake.stream.topics import ensure_topic, listed
 
 _RECORDS_PER_PARTITION = 4
@@ -33,7 +35,7 @@ def preview(schema: Schema, side: str) -> Result | None:
     oldest, ends = broker.offsets(topic, "earliest"), broker.offsets(topic, "latest")
     starts = {n: max(oldest[n], end - _RECORDS_PER_PARTITION) for n, end in ends.items()}
     wanted = min(_MOST_RECORDS, sum(ends.values()) - sum(starts.values()))
-    name = f"hexlake {schema.name} preview"
+    name = f"hexlake {schema.name} preview {secrets.token_hex(4)}"
     statements = job_statements(
         schema, "preview", side=side, job_name=name, clock="data", start_offsets=listed(starts)
     )
@@ -46,7 +48,8 @@ def preview(schema: Schema, side: str) -> Result | None:
 
     try:
         with Gateway(schema.stack.endpoints).session() as session, suppress(_NoMoreRowsError):
-            session.run([*statements[:-1], statements[-1].wrapped("EXPLAIN")])
+            planned = [*statements[:-1], statements[-1].wrapped("EXPLAIN")]
+            run_with_filters(session, planned, schema.project.settings)
             deadline = time.monotonic() + _SECONDS_FOR_FIRST_ROW
             if wanted:
                 result = session.execute(statements[-1], give_up_in_time)

@@ -33,6 +33,10 @@ class Recording:
         message = encode(self._feed, record)
         self._database.execute("INSERT INTO messages VALUES (?, ?)", (seconds, message))
 
+    def first_time(self) -> datetime | None:
+        [(seconds,)] = self._database.execute("SELECT MIN(seconds) FROM messages")
+        return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
     def messages(self) -> Iterator[tuple[float | None, bytes]]:
         return self._database.execute("SELECT seconds, value FROM messages ORDER BY seconds, rowid")
 

@@ -19,6 +19,7 @@ from hexlake.lake.writer import Writer
 from hexlake.period import HOUR, floor_hour
 from hexlake.reading.times import EARLIEST
 from hexlake.settings import SIDES
+from hexlake.stream.filters import run_with_filters
 from hexlake.stream.job import job_name
 from hexlake.stream.plan import StablePlan, stabilise
 from hexlake.stream.runs import Run, Runs
@@ -144,7 +145,7 @@ def _compile(
     schema: Schema, session: Session, statements: list[Statement], key: str, run: Run
 ) -> StablePlan:
     compile_plan = statements[-1].wrapped(f"COMPILE PLAN '{address_of(key)}' FOR")
-    session.run([*statements[:-1], compile_plan])
+    run_with_filters(session, [*statements[:-1], compile_plan], schema.project.settings)
     # Windows hold cells of one resolution and area, and would be wrong for another.
     salt = (
         f"{run.window_generation} {schema.configured.resolution} {schema.configured.service_area}"

@@ -1,0 +1,27 @@
+"""Blames a side's filter, not the SQL file that it is put into."""
+
+from collections.abc import Iterable
+
+from hexlake.engines.gateway import Session
+from hexlake.engines.rest import FlinkError
+from hexlake.engines.statements import Statement
+from hexlake.errors import HexlakeError, UsageError
+from hexlake.settings import SIDES, Settings
+
+
+def run_with_filters(session: Session, statements: Iterable[Statement], settings: Settings) -> None:
+    for statement in statements:
+        try:
+            session.run([statement])
+        except HexlakeError as error:
+            for side in SIDES:
+                condition = settings.feed(side).filter.strip()
+                holds_it = condition and condition in statement.text and side in statement.text
+                if holds_it and isinstance(error.__cause__, FlinkError):
+                    raise UsageError(
+                        f"The setting {side}.filter is no valid condition: {condition}\n{error}\n"
+                        "It may use payload, event_time, lat, lng, actor_id and product. Other "
+                        "fields are read as in JSON_VALUE(payload, '$.status') = 'free'.",
+                        error.details,
+                    ) from error
+            raise
