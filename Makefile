@@ -17,9 +17,10 @@ test-python:
 test-faults:
 	$(PYTHON) -m pytest -m slow $(ARGS)
 
-# make bench NAME=latency
+BENCHMARKS = kernel latency pipeline soak
+
 bench:
-	@test -f "bench/$(NAME).py" || { echo "Give NAME=latency" >&2; exit 2; }
+	@test -n "$(filter $(NAME),$(BENCHMARKS))" || { echo "Give NAME= one of: $(BENCHMARKS)" >&2; exit 2; }
 	@PYTHONPATH=src $(PYTHON) -m bench.$(NAME) $(ARGS)
 
 lint:

@@ -1,8 +1,6 @@
 """How far a live job is behind the clock, and what each setting does for that."""
 
 import argparse
-import json
-import re
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
@@ -11,21 +9,17 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from multiprocessing import get_context
 
-import httpx
-
-from bench import cities
-from bench.harness import Bench, own_stack, percentile, send_in_real_time
-from hexlake.cli.output import write
+from bench.support import cities
+from bench.support.feeding import send_in_real_time
+from bench.support.harness import Bench, own_stack, percentile, report
+from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
-from hexlake.engines.results import Result
 from hexlake.engines.statements import split
 from hexlake.settings import Settings
 
 LATENESS_MS = 1000 * Settings().allowed_lateness_seconds
 VISIBLE_CITIES = 20
 
-_WATERMARK = "flink_taskmanager_job_task_operator_currentInputWatermark"
-_LAST_OPERATOR = re.compile(r'operator_name="[^"]*features[^"]*Committer[^"]*".*\} (\S+)$', re.M)
 _SECONDS_BETWEEN_SAMPLES = 0.037  # shares no rhythm with the intervals that are measured
 _SECONDS_TO_SETTLE = 12
 
@@ -59,45 +53,37 @@ VARIANTS = (
 
 
 @contextmanager
-def streaming(
-    bench: Bench, name: str, variant: Variant, city_count: int, seconds: float
-) -> Iterator[float]:
+def streaming(bench: Bench, variant: Variant, city_count: int, seconds: float) -> Iterator[float]:
     """Runs a stream under load, yields when it will end, and then checks what it stored."""
-    area = bench.folder / "cities.geojson"
-    cities.write_service_area([cities.City.numbered(n) for n in range(city_count)], area)
-    settings = {"service_area": str(area), **variant.settings}
-    session = bench.folder / "sql/pipeline/stream/session.sql"
-    shipped = session.read_text()
-    session.write_text(shipped + "".join(f"SET '{k}' = '{v}';\n" for k, v in variant.flink.items()))
-    bench.run(name, "stream", "start", **settings)
-    session.write_text(shipped)
+    bench = bench.within(cities.first(city_count)).using(**variant.settings)
+    flink = "".join(f"SET '{key}' = '{value}';\n" for key, value in variant.flink.items())
+    with bench.edited("sql/pipeline/stream/session.sql", "", flink):
+        bench.run("stream", "start")
+    start = time.time() + _SECONDS_TO_SETTLE / 3
     end = time.time() + _SECONDS_TO_SETTLE + seconds
-    endpoints = bench.schema(name).stack.endpoints
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        sending = pool.submit(send_in_real_time, endpoints, f"{name}.demand", city_count, end)
+        sending = pool.submit(send_in_real_time, bench, city_count, start, end)
         time.sleep(_SECONDS_TO_SETTLE)
         yield end
         sent = sending.result()
     time.sleep(2)
-    bench.run(name, "stream", "stop", **settings)
-    demand = json.loads(bench.run(name, "status", "--json", **settings))["stream"]["sides"][
-        "demand"
-    ]
-    if (demand["events"], demand["late"]) != (sent, 0):
-        raise SystemExit(f"{variant.name}: {sent:,} events were sent, but the lake has {demand}")
+    bench.run("stream", "stop")
+    [stored] = bench.query("SELECT COUNT(*), COUNT_IF(is_late) FROM events")
+    if list(stored) != [sent, 0]:
+        raise SystemExit(f"{variant.name}: {sent:,} events were sent. Stored and late: {stored}")
     # Every variant must equal the batch recomputation of its own input, to the last bit.
-    bench.run(name, "verify", **settings)
+    bench.run("verify")
 
 
-def raw_lags(bench: Bench, name: str, variant: Variant, seconds: float) -> list[float]:
+def raw_lags(bench: Bench, variant: Variant, seconds: float) -> list[float]:
     """Samples of the clock less the watermark at the operator that commits `features`, in ms."""
     samples = []
-    with streaming(bench, name, variant, 1, seconds) as end, httpx.Client(trust_env=False) as http:
-        url = bench.schema(name).stack.endpoints.url("taskmanager-1-metrics")
+    with streaming(bench, variant, 1, seconds) as end:
+        operators = Operators(bench.schema().stack)
         while time.time() < end:
-            text = http.get(url, params={"name[]": _WATERMARK}).text
+            watermark = operators.watermark(FEATURES_COMMITTER)
             # The clock is read after the answer, so the time of the request counts as lag.
-            samples.append(1000 * time.time() - min(map(float, _LAST_OPERATOR.findall(text))))
+            samples.append(1000 * time.time() - watermark)
             time.sleep(_SECONDS_BETWEEN_SAMPLES)
     return samples
 
@@ -105,8 +91,8 @@ def raw_lags(bench: Bench, name: str, variant: Variant, seconds: float) -> list[
 def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
     """For each minute, from its end until a query in Trino has returned its rows."""
     seen: dict[datetime, float] = {}
-    with streaming(bench, "visible", TUNED, VISIBLE_CITIES, 60 * minutes + 30) as end:
-        trino, began = bench.schema("visible").trino(), datetime.now(UTC)
+    with streaming(bench, TUNED, VISIBLE_CITIES, 60 * minutes + 30) as end:
+        trino, began = bench.schema().trino(), datetime.now(UTC)
         while time.time() < end:
             since = max(seen, default=began)
             [query] = split(
@@ -128,12 +114,12 @@ def main() -> None:
     lags = {}
     with own_stack() as bench:
         say("Warming up")
-        raw_lags(bench, "warm_up", TUNED, 45)
+        raw_lags(bench.using(schema="warm_up"), TUNED, 45)
         for number, variant in enumerate(VARIANTS):
             say(f"One city, {variant.name}")
-            lags[variant.name] = raw_lags(bench, f"lag_{number}", variant, options.seconds)
+            lags[variant.name] = raw_lags(bench.using(schema=f"lag_{number}"), variant, options.seconds)
         say(f"{VISIBLE_CITIES} cities")
-        visible = seconds_until_visible(bench, options.minutes)
+        visible = seconds_until_visible(bench.using(schema="visible"), options.minutes)
 
     def lag(variant: Variant, share: float) -> int:
         return round(percentile(lags[variant.name], share) - LATENESS_MS)
@@ -143,15 +129,14 @@ def main() -> None:
 
     columns = ["variant", "samples", "lag p50 ms", "lag p99 ms", "raw p99 ms"]
     rows = [[v.name, len(lags[v.name]), lag(v, 0.5), lag(v, 0.99), raw(v)] for v in VARIANTS]
-    write(Result(columns, rows))
-    print(f"\nSeconds until visible, by minute: {', '.join(f'{s:.1f}' for s in visible)}\n")
+    say(f"Seconds until visible, by minute: {', '.join(f'{s:.1f}' for s in visible)}")
     figures = {
         "lag_p99_ms": lag(TUNED, 0.99),
         "lag_p99_untuned_ms": lag(UNTUNED, 0.99),
         "raw_lag_p99_ms": raw(TUNED),
         "visible_p99_s": round(percentile(visible, 0.99), 1),
     }
-    print(json.dumps(figures))
+    report(columns, rows, figures)
 
 
 if __name__ == "__main__":

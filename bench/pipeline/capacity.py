@@ -1,0 +1,126 @@
+"""The shipped stream, from a filled topic to committed tables, with all 32 minutes full."""
+
+import time
+from dataclasses import dataclass
+
+from bench.support import cities
+from bench.support.feeding import FIRST_MINUTE, fill, start_of
+from bench.support.harness import Bench
+from bench.support.meters import FEATURES_COMMITTER, Operators, cpu_seconds, process_of
+from hexlake.engines.cluster import Cluster
+from hexlake.stream.job import active_job
+
+_LARGEST_CITY_CELLS = 76_000
+
+
+@dataclass(frozen=True)
+class Capacity:
+    city_minutes: int
+    events: int
+    rows: int
+    seconds: float
+    cpu_seconds: dict[str, float]
+    state_bytes: int
+    resident_bytes: int
+    bytes_per_row: float
+    bytes_per_event: float
+
+    @property
+    def cities_in_real_time(self) -> float:
+        """A row that is not written does not count: a whole city makes 400 a second."""
+        return self.rows / cities.MOST_ROWS_PER_MINUTE * 60 / self.seconds
+
+    @property
+    def cpu_per_city_minute(self) -> float:
+        return sum(self.cpu_seconds.values()) / self.city_minutes
+
+
+def await_minute(bench: Bench, minute: int) -> None:
+    """Until every window that ends by the start of this minute has reached the sink."""
+    operators = Operators(bench.schema().stack)
+    while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * minute:
+        time.sleep(1)
+
+
+def fill_windows(bench: Bench, load: list[cities.City], until: int) -> int:
+    """Leaves a stopped stream with the 32 minutes before `until` in its windows.
+
+    To save time, each actor sends one event, and the features of these minutes are not written.
+    The windows hold just what they would otherwise. Returns the number of events.
+    """
+    sent = fill(bench, load, range(until - 32, until), per_actor=1)
+    rows = "SELECT * FROM default_catalog.demand.computed_features"
+    with bench.edited("sql/pipeline/stream/store.sql", rows, f"{rows} WHERE product = ''"):
+        bench.run("stream", "start", "--clock", "data")
+        await_minute(bench, until)
+        bench.run("stream", "stop")
+    return sent
+
+
+def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
+    """The time runs from the job's submission, restore included, to its last commit."""
+    load = cities.first(city_count)
+    bench = bench.using(schema=f"cities_{city_count}").within(load)
+    measured = range(FIRST_MINUTE, FIRST_MINUTE + minutes)
+    earlier = fill_windows(bench, load, measured.start)
+    sent = fill(bench, load, measured)
+
+    schema = bench.schema()
+    cluster, task_manager = Cluster(schema.stack.endpoints), process_of(schema.stack, "taskmanager-1")
+    operators = Operators(schema.stack)
+    cpu_before = cpu_seconds(schema.stack)
+    bench.run("stream", "start")
+    job = active_job(schema) or {}
+    state_bytes = resident_bytes = 0
+    while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * measured.stop:
+        state_bytes = max(state_bytes, (cluster.last_checkpoint(job["jid"]) or {})["state_size"])
+        resident_bytes = max(resident_bytes, task_manager.memory_info().rss)
+        time.sleep(1)
+    if failure := cluster.last_failure(job["jid"]):
+        raise SystemExit(f"The stream restarted: {failure}")
+    bench.run("stream", "stop")
+    cpu = {name: used - cpu_before[name] for name, used in cpu_seconds(schema.stack).items()}
+
+    events, event_bytes, events_at = _stored(bench, "events")
+    rows, row_bytes, rows_at = _stored(bench, "features")
+    if events != earlier + sent:
+        raise SystemExit(f"{earlier + sent:,} events were sent, but {events:,} are stored")
+    _check_last_minute(bench, city_count, measured.stop)
+    seconds = max(events_at, rows_at) - job["start-time"] / 1000
+    return Capacity(
+        *(city_count * minutes, sent, rows, seconds, cpu, state_bytes, resident_bytes),
+        *(row_bytes / rows, event_bytes / events),
+    )
+
+
+def _stored(bench: Bench, table: str) -> tuple[int, int, float]:
+    """Rows, bytes, and when the last of them were committed."""
+    [(rows, size, committed_at)] = bench.query(
+        "SELECT summary['total-records'], summary['total-files-size'], committed_at "
+        f"FROM \"{table}$snapshots\" WHERE summary['added-records'] > '0' "
+        "ORDER BY committed_at DESC LIMIT 1"
+    )
+    return int(rows), int(size), committed_at.timestamp()
+
+
+def _check_last_minute(bench: Bench, city_count: int, end: int) -> None:
+    """Every actor of all 32 minutes must be counted once."""
+    [counted] = bench.query(
+        "SELECT SUM(CAST(ring0_1min AS BIGINT)), SUM(CAST(32 * ring0_32min AS BIGINT)) "
+        f"FROM features WHERE window_end = TIMESTAMP '{start_of(end)}'"
+    )
+    actors = city_count * cities.ACTORS
+    if list(counted) != [actors, 32 * actors]:
+        raise SystemExit(f"The last windows count {counted} actors, with {actors} a minute")
+
+
+def shares_of_the_largest_city(bench: Bench) -> list[float]:
+    """Each subtask's share of the rows of one city as large as Uber's largest."""
+    load = [cities.City.numbered(0, _LARGEST_CITY_CELLS)]
+    bench = bench.using(schema="largest").within(load)
+    fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + 2))
+    bench.run("stream", "start", "--clock", "data", "--parallelism", "4")
+    await_minute(bench, FIRST_MINUTE + 2)
+    rows = Operators(bench.schema().stack).read("numRecordsIn", r'[^"]*features[^"]*Writer[^"]*')
+    bench.run("stream", "stop")
+    return [count / sum(rows) for count in rows]

@@ -1,0 +1,97 @@
+"""A stack of a benchmark's own, driven through the command line."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from bench.support import cities
+from hexlake.cli.output import write
+from hexlake.engines.results import Result
+from hexlake.engines.statements import split
+from hexlake.lake.schema import Schema
+from hexlake.project import Project
+from hexlake.settings import load_settings
+from hexlake.stack.supervisor import Stack
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`folder` is a project made by `init`, with its home inside."""
+
+    folder: Path
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    def using(self, **settings: str) -> "Bench":
+        named = {f"HEXLAKE_{name.upper()}": value for name, value in settings.items()}
+        return replace(self, env={**self.env, **named})
+
+    def within(self, load: list[cities.City]) -> "Bench":
+        path = self.folder / f"area-{sum(len(city.cells) for city in load)}.geojson"
+        cities.write_service_area(load, path)
+        return self.using(service_area=str(path))
+
+    def run(self, *arguments: str) -> str:
+        result = subprocess.run(
+            [sys.executable, "-m", "hexlake", *arguments],
+            cwd=self.folder,
+            env={**os.environ, **self.env, "PYTHONPATH": str(CHECKOUT / "src")},
+            capture_output=True,
+            text=True,
+        )
+        if result.returncode != 0:
+            sys.exit(f"hexlake {' '.join(arguments)} failed:\n{result.stdout}{result.stderr}")
+        return result.stdout
+
+    def schema(self) -> Schema:
+        with patch.dict(os.environ, self.env):
+            return Schema(Stack(Project(self.folder, load_settings(self.folder))))
+
+    def query(self, sql: str) -> list[Sequence[Any]]:
+        return list(self.schema().trino().execute(next(split(sql))).rows)
+
+    @contextmanager
+    def edited(self, name: str, old: str, new: str) -> Iterator[None]:
+        """Changes a file of the project for a while."""
+        path = self.folder / name
+        shipped = path.read_text()
+        if old not in shipped:
+            sys.exit(f"{name} no longer holds {old!r}")
+        path.write_text(shipped.replace(old, new, 1))
+        try:
+            yield
+        finally:
+            path.write_text(shipped)
+
+
+@contextmanager
+def own_stack() -> Iterator[Bench]:
+    for name in [name for name in os.environ if name.startswith("HEXLAKE_")]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        bench.run("init", ".")
+        try:
+            yield bench
+        finally:
+            bench.run("down")
+
+
+def report(columns: list[str], rows: Sequence[Sequence[Any]], figures: Mapping[str, Any]) -> None:
+    write(Result(columns, rows))
+    print(f"\n{json.dumps(figures)}")
+
+
+def percentile(values: list[float], share: float) -> float:
+    """By nearest rank, so always a value that was measured."""
+    ordered = sorted(values)
+    return ordered[min(len(ordered) - 1, int(share * len(ordered)))]
