@@ -2,15 +2,12 @@
 
 import argparse
 import time
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from multiprocessing import get_context
 
 from bench.support import cities
-from bench.support.feeding import send_in_real_time
+from bench.support.feeding import streaming
 from bench.support.harness import Bench, own_stack, percentile, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
@@ -21,7 +18,6 @@ LATENESS_MS = 1000 * Settings().allowed_lateness_seconds
 VISIBLE_CITIES = 20
 
 _SECONDS_BETWEEN_SAMPLES = 0.037  # shares no rhythm with the intervals that are measured
-_SECONDS_TO_SETTLE = 12
 
 _STOCK_WATERMARKS = {"pipeline.auto-watermark-interval": "200ms"}
 _STOCK_BUFFERS = {"execution.buffer-timeout.interval": "100ms"}
@@ -52,46 +48,29 @@ VARIANTS = (
 )
 
 
-@contextmanager
-def streaming(bench: Bench, variant: Variant, city_count: int, seconds: float) -> Iterator[float]:
-    """Runs a stream under load, yields when it will end, and then checks what it stored."""
-    bench = bench.within(cities.first(city_count)).using(**variant.settings)
-    flink = "".join(f"SET '{key}' = '{value}';\n" for key, value in variant.flink.items())
-    with bench.edited("sql/pipeline/stream/session.sql", "", flink):
-        bench.run("stream", "start")
-    start = time.time() + _SECONDS_TO_SETTLE / 3
-    end = time.time() + _SECONDS_TO_SETTLE + seconds
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        sending = pool.submit(send_in_real_time, bench, city_count, start, end)
-        time.sleep(_SECONDS_TO_SETTLE)
-        yield end
-        sent = sending.result()
-    time.sleep(2)
-    bench.run("stream", "stop")
-    [stored] = bench.query("SELECT COUNT(*), COUNT_IF(is_late) FROM events")
-    if list(stored) != [sent, 0]:
-        raise SystemExit(f"{variant.name}: {sent:,} events were sent. Stored and late: {stored}")
-    # Every variant must equal the batch recomputation of its own input, to the last bit.
-    bench.run("verify")
-
-
 def raw_lags(bench: Bench, variant: Variant, seconds: float) -> list[float]:
     """Samples of the clock less the watermark at the operator that commits `features`, in ms."""
     samples = []
-    with streaming(bench, variant, 1, seconds) as end:
+    flink = "".join(f"SET '{key}' = '{value}';\n" for key, value in variant.flink.items())
+    with (
+        bench.edited("sql/pipeline/stream/session.sql", "", flink),
+        streaming(bench.using(**variant.settings), 1, seconds) as end,
+    ):
         operators = Operators(bench.schema().stack)
         while time.time() < end:
             watermark = operators.watermark(FEATURES_COMMITTER)
             # The clock is read after the answer, so the time of the request counts as lag.
             samples.append(1000 * time.time() - watermark)
             time.sleep(_SECONDS_BETWEEN_SAMPLES)
+    # Every variant must equal the batch recomputation of its own input, to the last bit.
+    bench.within(cities.first(1)).run("verify")
     return samples
 
 
 def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
     """For each minute, from its end until a query in Trino has returned its rows."""
     seen: dict[datetime, float] = {}
-    with streaming(bench, TUNED, VISIBLE_CITIES, 60 * minutes + 30) as end:
+    with streaming(bench, VISIBLE_CITIES, 60 * minutes + 30) as end:
         trino, began = bench.schema().trino(), datetime.now(UTC)
         while time.time() < end:
             since = max(seen, default=began)
@@ -117,7 +96,9 @@ def main() -> None:
         raw_lags(bench.using(schema="warm_up"), TUNED, 45)
         for number, variant in enumerate(VARIANTS):
             say(f"One city, {variant.name}")
-            lags[variant.name] = raw_lags(bench.using(schema=f"lag_{number}"), variant, options.seconds)
+            lags[variant.name] = raw_lags(
+                bench.using(schema=f"lag_{number}"), variant, options.seconds
+            )
         say(f"{VISIBLE_CITIES} cities")
         visible = seconds_until_visible(bench.using(schema="visible"), options.minutes)
 

@@ -74,6 +74,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>../bench/kernel</module>
+      </modules>
+    </profile>
     <!-- Formatting and Error Prone. A profile, so that users' first start downloads neither. -->
     <profile>
       <id>lint</id>

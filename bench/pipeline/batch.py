@@ -4,16 +4,16 @@ import io
 import os
 import time
 from dataclasses import dataclass
+from itertools import count
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from bench.support.feeding import FIRST_MINUTE, start_of
 from bench.support.harness import Bench
 from hexlake.engines.storage import address_of
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import writing
-from hexlake.period import Period
+from hexlake.period import MINUTE, Period
 
 _SECONDS_MEASURED = 30
 
@@ -27,38 +27,35 @@ class Writers:
 
 
 def measure(bench: Bench) -> Writers:
-    """Recomputes the whole hours that the schema's stream has stored, and checks that they stay."""
-    [(last_hour,)] = bench.query("SELECT DATE_TRUNC('hour', MAX(window_end)) FROM features")
-    period = Period(start_of(FIRST_MINUTE), last_hour)
+    """Recomputes the windows that the schema's stream has stored, and checks that they stay."""
+    [(first, last)] = bench.query("SELECT MIN(window_end), MAX(window_end) FROM features")
+    period = Period(first, last + MINUTE)
     columns = ", ".join(row[0] for row in bench.query("DESCRIBE features"))
-    checksum = (
-        f"SELECT COUNT(*), CHECKSUM(ROW({columns})) FROM features "
-        f"WHERE window_end < TIMESTAMP '{last_hour}'"
-    )
+    checksum = f"SELECT COUNT(*), CHECKSUM(ROW({columns})) FROM features"
     streamed = bench.query(checksum)
     seconds: list[float] = []
     with writing(bench.schema().stack) as writer:
-        while sum(seconds[1:]) < _SECONDS_MEASURED:  # the first run warms up
+        while sum(seconds) < _SECONDS_MEASURED:  # the stream has warmed the engines up
             began = time.monotonic()
             writer.run_job("features", lambda: None, side="demand", **period.placeholders())
             seconds.append(time.monotonic() - began)
     if bench.query(checksum) != streamed:
         raise SystemExit("The batch run stored other rows than the stream")
-    rows_per_second = streamed[0][0] * len(seconds[1:]) / sum(seconds[1:])
+    rows_per_second = streamed[0][0] * len(seconds) / sum(seconds)
     cores = len(os.sched_getaffinity(0))
-    return Writers(rows_per_second / cores, _pyarrow_rate(writer.schema, period))
+    return Writers(rows_per_second / cores, _pyarrow_rate(writer.schema))
 
 
-def _pyarrow_rate(schema: Schema, period: Period) -> float:
+def _pyarrow_rate(schema: Schema) -> float:
     """From columns in memory to Parquet in memory, with the table's codec, on one thread."""
-    files = [f for f in schema.run("feature_files", side="demand") if f["hour_start"] in period]
-    keys = [file["file_path"].removeprefix(address_of("")) for file in files]
+    path = schema.run("feature_files", side="demand")[0]["file_path"]
+    file = pq.ParquetFile(pa.BufferReader(schema.storage.get(path.removeprefix(address_of("")))))
+    batches = (batch for _ in count() for batch in file.iter_batches(1_000_000))
     rows, seconds = 0, 0.0
     while seconds < _SECONDS_MEASURED:
-        for key in keys:
-            table = pq.read_table(pa.BufferReader(schema.storage.get(key)))
-            began = time.monotonic()
-            pq.write_table(table, io.BytesIO(), compression="zstd")
-            seconds += time.monotonic() - began
-            rows += table.num_rows
+        table = pa.Table.from_batches([next(batches)])
+        began = time.monotonic()
+        pq.write_table(table, io.BytesIO(), compression="zstd")
+        seconds += time.monotonic() - began
+        rows += table.num_rows
     return rows / seconds

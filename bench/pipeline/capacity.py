@@ -49,8 +49,10 @@ def fill_windows(bench: Bench, load: list[cities.City], until: int) -> int:
     The windows hold just what they would otherwise. Returns the number of events.
     """
     sent = fill(bench, load, range(until - 32, until), per_actor=1)
-    rows = "SELECT * FROM default_catalog.demand.computed_features"
-    with bench.edited("sql/pipeline/stream/store.sql", rows, f"{rows} WHERE product = ''"):
+    windows = "default_catalog.demand.tile_windows"
+    with bench.edited(
+        "sql/pipeline/stream/both_sides.sql", windows, f"{windows} WHERE counts IS NULL"
+    ):
         bench.run("stream", "start", "--clock", "data")
         await_minute(bench, until)
         bench.run("stream", "stop")
@@ -60,13 +62,16 @@ def fill_windows(bench: Bench, load: list[cities.City], until: int) -> int:
 def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
     """The time runs from the job's submission, restore included, to its last commit."""
     load = cities.first(city_count)
-    bench = bench.using(schema=f"cities_{city_count}").within(load)
+    bench = bench.within(load)
     measured = range(FIRST_MINUTE, FIRST_MINUTE + minutes)
     earlier = fill_windows(bench, load, measured.start)
     sent = fill(bench, load, measured)
 
     schema = bench.schema()
-    cluster, task_manager = Cluster(schema.stack.endpoints), process_of(schema.stack, "taskmanager-1")
+    cluster, task_manager = (
+        Cluster(schema.stack.endpoints),
+        process_of(schema.stack, "taskmanager-1"),
+    )
     operators = Operators(schema.stack)
     cpu_before = cpu_seconds(schema.stack)
     bench.run("stream", "start")

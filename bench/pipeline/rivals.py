@@ -1,10 +1,11 @@
 """The fast path against the reference SQL, each as a stream on the same filled topic."""
 
+import re
 import time
 from dataclasses import dataclass
 
 from bench.support import cities
-from bench.support.feeding import FIRST_MINUTE, fill, start_of
+from bench.support.feeding import FIRST_MINUTE, fill
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.engines.cluster import Cluster
@@ -13,16 +14,22 @@ from hexlake.lake.jobs import job_files, job_statements
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import writing
 from hexlake.stack.supervisor import EVERYTHING
+from hexlake.stream.starting import compile_plan, submit
 
-CITIES = 5
-_MINUTES = 360
+CITIES = 2
+_MINUTES = 600
 _SECONDS_TO_WARM_UP = 15
 _SECONDS_MEASURED = 30
 
 _DISCARD = """
     CREATE TEMPORARY TABLE discarded WITH ('connector' = 'blackhole')
     LIKE features (EXCLUDING ALL);
-    INSERT INTO discarded SELECT * FROM default_catalog.demand.computed_features
+    INSERT INTO discarded SELECT * FROM computed_features
+"""
+
+_ON_TILES = re.compile(r"\b(tile_\w+|minute_totals|window_facts)\b")
+_DEMAND_ONLY = """
+    CREATE TEMPORARY VIEW minute_counts AS SELECT * FROM default_catalog.demand.minute_counts
 """
 
 # The reference has no tiles to log windows from, so it is spared that work.
@@ -41,7 +48,7 @@ def fill_topic(bench: Bench) -> Bench:
     load = cities.first(CITIES)
     bench = bench.using(schema="rivals").within(load)
     fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + _MINUTES))
-    return bench.using(demand_topic="rivals.demand")
+    return bench.using(demand_topic="rivals.demand", supply_topic="rivals.supply")
 
 
 def into_nothing(bench: Bench) -> Race:
@@ -55,11 +62,11 @@ def into_iceberg(bench: Bench) -> Race:
     fast, reference = (
         bench.query(
             f"SELECT COUNT(*), CHECKSUM(ROW({columns})) FROM {name}.features "
-            f"WHERE window_end <= TIMESTAMP '{last or start_of(FIRST_MINUTE)}'"
+            f"WHERE window_end <= TIMESTAMP '{last}'"
         )
         for name in ("fast", "reference")
     )
-    if fast != reference or not last:
+    if fast != reference:
         raise SystemExit(f"The fast path stored {fast}, and the reference {reference}")
     return race
 
@@ -70,7 +77,11 @@ def throughput(bench: Bench, name: str, *, discard: bool) -> float:
     operators, cluster = Operators(stack), Cluster(stack.endpoints)
     with writing(stack, EVERYTHING) as writer, writer.session() as session:
         statements = _statements(writer.schema, name == "reference", discard)
-        job = session.run(statements)[0]["job id"]
+        key = f"scripts/{name}-{discard}.json"
+        writer.schema.storage.put(
+            key, compile_plan(writer.schema, session, statements, key).content
+        )
+        job = submit(session, key)
     last_operator = r'discarded[^"]*' if discard else FEATURES_COMMITTER
     warm_at = time.monotonic() + _SECONDS_TO_WARM_UP
     closings: list[tuple[float, float]] = []
@@ -82,7 +93,7 @@ def throughput(bench: Bench, name: str, *, discard: bool) -> float:
             raise SystemExit(f"{name} ran out of input, or failed: {cluster.last_failure(job)}")
         if minute > max(before, FIRST_MINUTE) and time.monotonic() > warm_at:
             closings.append((time.monotonic(), minute))
-    while not discard and not cluster.last_checkpoint(job):
+    while not discard and not bench.query(f"SELECT 1 FROM {name}.features LIMIT 1"):
         time.sleep(1)
     cluster.cancel(f"hexlake {name} ")
     (began, first), (ended, last) = closings[0], closings[-1]
@@ -93,15 +104,11 @@ def _statements(schema: Schema, is_reference: bool, discard: bool) -> list[State
     """The shipped stream, with the reference's views or a discarding sink put in."""
     *statements, store = job_statements(schema, "stream", clock="data")
     if is_reference:
-        jobs = {job: [name for name, _ in files] for job, files in job_files(schema.project).items()}
-        own = [name for name in jobs["reference"] if name not in jobs["features"]]
-        dropped = [name for name in jobs["features"] if name not in jobs["reference"]]
-        views = [s for name in own for s in read_statements(schema.project, name, schema.placeholders())]
-        statements = [
-            each
-            for statement in statements
-            for each in (views if statement.origin.endswith("computed_features.sql") else [statement])
-            if each.origin not in [*dropped, "sql/pipeline/stream/window_log.sql"]
-        ]
+        files = job_files(schema.project)
+        own = [name for name, _ in files["reference"] if name.startswith("sql/reference/")]
+        statements = [s for s in statements if not _ON_TILES.search(s.text)]
+        statements += split(_DEMAND_ONLY)
+        for name in own:
+            statements += read_statements(schema.project, name, schema.placeholders())
         [store] = split(store.text.partition(_WITHOUT_LOG)[0] + "END")
     return [*statements, *(split(_DISCARD) if discard else [store])]

@@ -1,8 +1,12 @@
 """Sends the cities' events to a schema's demand topic."""
 
 import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import chain, count, cycle, dropwhile, takewhile
+from multiprocessing import get_context
 
 from bench.support import cities
 from bench.support.harness import Bench
@@ -12,15 +16,17 @@ from hexlake.stream.topics import ensure_topic
 #: Where histories begin, in minutes since 1970. It is on the hour.
 FIRST_MINUTE = int(datetime(2026, 1, 5, tzinfo=UTC).timestamp()) // 60
 
+_SECONDS_TO_SETTLE = 12
+
 
 def start_of(minute: int) -> datetime:
     return datetime.fromtimestamp(60 * minute, UTC)
 
 
-def _sender(bench: Bench) -> tuple[Sender, range]:
+def _sender(bench: Bench, side: str = "demand") -> tuple[Sender, range]:
     stack = bench.schema().stack
     stack.up({"kafka"})
-    topic = ensure_topic(Broker(stack.endpoints), stack.project.settings, "demand")
+    topic = ensure_topic(Broker(stack.endpoints), stack.project.settings, side)
     return Sender(stack.endpoints, topic), range(stack.project.settings.partitions)
 
 
@@ -37,13 +43,34 @@ def fill(
         for _, message in cities.events(load, minute, per_actor):
             sender.send(message, sent % len(partitions))
             sent += 1
-    for partition in partitions:
-        sender.send_heartbeat(start_of(minutes.stop), partition)
-    sender.flush()
+    # The sinks' watermark tells how far a job is, and waits for both sides.
+    for each in (sender, _sender(bench, "supply")[0]):
+        for partition in partitions:
+            each.send_heartbeat(start_of(minutes.stop), partition)
+        each.flush()
     return sent
 
 
-def send_in_real_time(bench: Bench, city_count: int, start: float, end: float) -> int:
+@contextmanager
+def streaming(bench: Bench, city_count: int, seconds: float) -> Iterator[float]:
+    """Runs a stream in real time, yields when it will end, and then checks what it stored."""
+    bench = bench.within(cities.first(city_count))
+    bench.run("stream", "start")
+    start = time.time() + _SECONDS_TO_SETTLE / 3
+    end = time.time() + _SECONDS_TO_SETTLE + seconds
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        sending = pool.submit(_send_in_real_time, bench, city_count, start, end)
+        time.sleep(_SECONDS_TO_SETTLE)
+        yield end
+        sent = sending.result()
+    time.sleep(2)
+    bench.run("stream", "stop")
+    [(stored, late)] = bench.query("SELECT COUNT(*), COUNT_IF(is_late) FROM events")
+    if stored != sent or late:
+        raise SystemExit(f"{sent:,} events were sent. {stored:,} are stored, {late:,} of them late")
+
+
+def _send_in_real_time(bench: Bench, city_count: int, start: float, end: float) -> int:
     """Sends each event of a period at its own time, and returns how many there were."""
     load = cities.first(city_count)
     sender, partitions = _sender(bench)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import httpx
 import psutil
 
+from hexlake.install.tools import run_tool
 from hexlake.stack.supervisor import Stack
 
 FEATURES_COMMITTER = r'[^"]*features[^"]*Committer[^"]*'
@@ -42,3 +44,11 @@ def cpu_seconds(stack: Stack) -> dict[str, float]:
             yield sum(each.cpu_times()[:4])
 
     return {name: sum(of(process_of(stack, name))) for name in stack.home.started_services()}
+
+
+def live_heap_bytes(stack: Stack, service: str) -> int:
+    """After a full collection, which taking the histogram sets off."""
+    process = process_of(stack, service)
+    jcmd = Path(process.exe()).with_name("jcmd")
+    histogram = run_tool([jcmd, str(process.pid), "GC.class_histogram"], "measure the heap")
+    return int(histogram.split()[-1])

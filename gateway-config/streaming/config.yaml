@@ -17,7 +17,12 @@ jobmanager.memory.process.size: 1g
 # without the optimising compiler and with the simplest collector.
 env.java.opts.jobmanager: -Xms64m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 env.java.opts.sql-gateway: -Xms64m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
-env.java.opts.taskmanager: -XX:+UseG1GC
+# The TaskManager takes the collector with the cheapest write barriers, and huge pages where the
+# system gives them. Generated code is compiled however long it is. With one optimising thread among
+# dozens of busy tasks, a job that starts behind a backlog would run unoptimised for minutes.
+env.java.opts.taskmanager: >-
+  -XX:+UseParallelGC -XX:+UseTransparentHugePages -XX:-DontCompileHugeMethods -XX:CICompilerCount=6
+  -XX:-UseDynamicNumberOfCompilerThreads
 
 # --- Execution
 # No operator keeps a row that it was handed, so rows need not be copied between operators.

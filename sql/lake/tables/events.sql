@@ -20,6 +20,14 @@ WITH (
     extra_properties = MAP_FROM_ENTRIES(ARRAY[
         -- A load has a file open for each of its days, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
+        -- Coordinates hardly compress at any level.
+        ('write.parquet.compression-level', '1'),
+        -- These hardly repeat, so a dictionary would be built only to be dropped.
+        ('write.parquet.dict-encoding-enabled.column.event_time', 'false'),
+        ('write.parquet.dict-encoding-enabled.column.lat', 'false'),
+        ('write.parquet.dict-encoding-enabled.column.lng', 'false'),
+        ('write.parquet.dict-encoding-enabled.column.position', 'false'),
+        ('write.parquet.dict-encoding-enabled.column.fingerprint', 'false'),
         ('write.metadata.metrics.column.source', 'full'),
         -- A checkpoint that has no rows makes no snapshot.
         ('flink.max-continuous-empty-commits', '2147483647'),

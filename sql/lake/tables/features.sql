@@ -64,9 +64,13 @@ COMMENT 'Ring and window features per cell and minute. No row means 54 zeros.'
 WITH (
     format_version = 2,
     partitioning = ARRAY['hour(window_end)', 'side'],
-    extra_properties = MAP_FROM_ENTRIES(ARRAY[
+    extra_properties = MAP_CONCAT(MAP_FROM_ENTRIES(ARRAY[
         -- A batch run has a file open for each of its hours, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
+        -- One page to a row group keeps the 54 dictionaries small enough for the CPU's cache.
+        ('write.parquet.page-row-limit', '100000'),
+        -- Cells come in ascending runs, which compress as well without the cost of a dictionary.
+        ('write.parquet.dict-encoding-enabled.column.cell', 'false'),
         -- Queries skip files by their keys, never by a feature.
         ('write.metadata.metrics.default', 'none'),
         ('write.metadata.metrics.column.window_end', 'full'),
@@ -76,5 +80,11 @@ WITH (
         -- A checkpoint that has no rows makes no snapshot.
         ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
-    ])
+    ]), SPLIT_TO_MAP(
+        -- Nor do they skip pages by a feature, so Parquet need not keep statistics of the 54.
+        REGEXP_REPLACE(
+            REGEXP_REPLACE('0,1,2,3,4,5,10,15,20', '\d+', '$0_1,$0_2,$0_4,$0_8,$0_16,$0_32'),
+            '\w+', 'write.parquet.stats-enabled.column.ring$0min=false'
+        ), ',', '='
+    ))
 );

@@ -4,7 +4,8 @@ SELECT
     window_end,
     side,
     product,
-    cells.*
+    cells.cell,
+    cells.features.*
 FROM tile_windows,
     LATERAL TABLE(hexlake_features(
         tile, window_end, counts, '0,1,2,3,4,5,10,15,20', '1,2,4,8,16,32', '${service_area}'

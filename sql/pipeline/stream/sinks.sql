@@ -1,8 +1,6 @@
 -- The lake's tables again, as temporary ones: Flink cannot load a compiled plan that writes to a
 -- table of an Iceberg catalog. `uid-suffix` names the state of each sink.
 -- noqa: disable=PRS
-USE `lake`.`${schema}`;
-
 CREATE TEMPORARY TABLE events_sink
 WITH ('uid-suffix' = 'events-${sink_generation}', ${catalog_options})
 LIKE events;

@@ -1,10 +1,3 @@
-CREATE TEMPORARY VIEW kept_records AS
-SELECT * FROM default_catalog.demand.checked_records
-WHERE kind = 'kept'
-UNION ALL
-SELECT * FROM default_catalog.supply.checked_records
-WHERE kind = 'kept';
-
 -- Each table commits at every checkpoint.
 EXECUTE STATEMENT SET
 BEGIN
@@ -38,9 +31,7 @@ BEGIN
     WHERE reason IS NOT NULL;
 
     INSERT INTO features_sink
-    SELECT * FROM default_catalog.demand.computed_features
-    UNION ALL
-    SELECT * FROM default_catalog.supply.computed_features;
+    SELECT * FROM computed_features;
 
     INSERT INTO window_log_sink
     SELECT * FROM default_catalog.demand.logged_windows

@@ -16,7 +16,7 @@ SELECT
     window_time AS minute_time,
     SUM(digest) AS digest,
     CAST(0 AS BIGINT) AS row_count,
-    CAST(0 AS BIGINT) AS filtered_count
+    SUM(IF(minute_time = window_time, filtered_count, 0)) AS filtered_count
 FROM HOP(TABLE minute_totals, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
 GROUP BY window_start, window_end, window_time, side
 UNION ALL
@@ -26,15 +26,7 @@ SELECT
     0 AS digest,
     hexlake_row_count(tile, window_end, counts, 20, 32, '${service_area}') AS row_count,
     0 AS filtered_count
-FROM tile_windows
-UNION ALL
-SELECT
-    side,
-    minute_time,
-    0 AS digest,
-    0 AS row_count,
-    filtered_count
-FROM minute_totals;
+FROM tile_windows;
 
 CREATE TEMPORARY VIEW logged_windows AS
 SELECT

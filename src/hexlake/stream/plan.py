@@ -8,6 +8,7 @@ exactly where it still fits, whatever filters and projections were edited around
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
@@ -33,10 +34,8 @@ class StablePlan:
 def stabilise(compiled: bytes, salt: str) -> StablePlan:
     """Another salt gives other ids to all state but the sources', which hold the offsets."""
     plan = json.loads(compiled)
-    nodes = {node["id"]: node for node in plan["nodes"]}
-    inputs: dict[int, list[int]] = {number: [] for number in nodes}
-    for edge in plan["edges"]:
-        inputs[edge["target"]].append(edge["source"])
+    _merge_twins(plan)
+    nodes, inputs = _graph(plan)
 
     lineages: dict[int, list[str]] = {}
     new_ids: dict[int, int] = {}
@@ -62,6 +61,37 @@ def stabilise(compiled: bytes, salt: str) -> StablePlan:
     for edge in plan["edges"]:
         edge["source"], edge["target"] = new_ids[edge["source"]], new_ids[edge["target"]]
     return StablePlan(json.dumps(plan, indent=1).encode(), sorted(state_ids))
+
+
+def _graph(plan: dict[str, Any]) -> tuple[dict[int, Any], dict[int, list[int]]]:
+    """By id, the nodes and their inputs."""
+    nodes = {node["id"]: node for node in plan["nodes"]}
+    inputs: dict[int, list[int]] = {number: [] for number in nodes}
+    for edge in plan["edges"]:
+        inputs[edge["target"]].append(edge["source"])
+    return nodes, inputs
+
+
+def _merge_twins(plan: dict[str, Any]) -> None:
+    """Makes one node of those that do the same to the same input.
+
+    Flink does that too, but not behind a table function, whose variable it names anew for each use
+    of a view. It would compute and keep the tiles' windows once for each table that they feed.
+    """
+    nodes, inputs = _graph(plan)
+    first_by_work: dict[str, int] = {}
+    merged: dict[int, int] = {}
+    for number in TopologicalSorter(inputs).static_order():
+        work = [_without(nodes[number], "id", "description"), [merged[n] for n in inputs[number]]]
+        text = re.sub(r'"correl": "\$cor\d+"', "", json.dumps(work))
+        is_sink = "dynamicTableSink" in nodes[number]
+        merged[number] = number if is_sink else first_by_work.setdefault(text, number)
+    plan["nodes"] = [node for node in plan["nodes"] if merged[node["id"]] == node["id"]]
+    plan["edges"] = [
+        {**edge, "source": merged[edge["source"]]}
+        for edge in plan["edges"]
+        if merged[edge["target"]] == edge["target"]
+    ]
 
 
 def _without(node: dict[str, Any], *keys: str) -> dict[str, Any]:

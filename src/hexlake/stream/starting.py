@@ -80,7 +80,7 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
     with step("Starting the stream"), writer.session() as session:
         plan_key = runs.key(run, "plan.json")
         runs.delete(run)  # what an interrupted start may have left
-        plan = _compile(schema, session, statements, plan_key, run)
+        plan = compile_plan(schema, session, statements, plan_key, run.window_generation)
         if previous and not empty_windows and not set(previous.state_ids) <= set(plan.state_ids):
             raise HexlakeError(
                 "The saved windows do not fit the stream's SQL or service area, which changed "
@@ -90,7 +90,7 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
         schema.storage.put(plan_key, plan.content)
         runs.save(run)
         try:
-            _await_checkpoint(schema, cluster, _submit(session, plan_key, state))
+            _await_checkpoint(schema, cluster, submit(session, plan_key, state))
         except BaseException:
             with suppress(HexlakeError):
                 cluster.cancel(job_name(schema))
@@ -141,19 +141,19 @@ def _resumed(
     )
 
 
-def _compile(
-    schema: Schema, session: Session, statements: list[Statement], key: str, run: Run
+def compile_plan(
+    schema: Schema, session: Session, statements: list[Statement], key: str, generation: int = 0
 ) -> StablePlan:
-    compile_plan = statements[-1].wrapped(f"COMPILE PLAN '{address_of(key)}' FOR")
-    run_with_filters(session, [*statements[:-1], compile_plan], schema.project.settings)
+    """Plans the last statement. Flink leaves its own form of the plan at `key` in the bucket."""
+    compiling = statements[-1].wrapped(f"COMPILE PLAN '{address_of(key)}' FOR")
+    run_with_filters(session, [*statements[:-1], compiling], schema.project.settings)
     # Windows hold cells of one resolution and area, and would be wrong for another.
-    salt = (
-        f"{run.window_generation} {schema.configured.resolution} {schema.configured.service_area}"
-    )
+    salt = f"{generation} {schema.configured.resolution} {schema.configured.service_area}"
     return stabilise(schema.storage.get(key), salt)
 
 
-def _submit(session: Session, plan_key: str, state: str | None) -> str:
+def submit(session: Session, plan_key: str, state: str | None = None) -> str:
+    """Returns the job's id."""
     # The ids were compared already, so state that no operator claims is left behind on purpose.
     restore = (
         f"SET 'execution.state-recovery.path' = '{state}';"

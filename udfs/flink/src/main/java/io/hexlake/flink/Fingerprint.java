@@ -1,10 +1,9 @@
 package io.hexlake.flink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hexlake.core.Fingerprints;
-import java.time.Instant;
 import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.functions.ScalarFunction;
 
 /** {@code hexlake_fingerprint(event_time, cell, product, actor_id)}. The actor may be NULL. */
@@ -12,14 +11,17 @@ public final class Fingerprint extends ScalarFunction {
   private static final long serialVersionUID = 1L;
 
   public Integer eval(
-      @DataTypeHint("TIMESTAMP_LTZ(6)") Instant time, Long cell, String product, String actor) {
+      @DataTypeHint(value = "TIMESTAMP_LTZ(6)", bridgedTo = TimestampData.class) TimestampData time,
+      Long cell,
+      @DataTypeHint(value = "STRING", bridgedTo = StringData.class) StringData product,
+      @DataTypeHint(value = "STRING", bridgedTo = StringData.class) StringData actor) {
     if (time == null || cell == null || product == null) {
       return null;
     }
     return Fingerprints.of(
         Instants.epochMicros(time),
         cell,
-        product.getBytes(UTF_8),
-        actor == null ? null : actor.getBytes(UTF_8));
+        product.toBytes(),
+        actor == null ? null : actor.toBytes());
   }
 }

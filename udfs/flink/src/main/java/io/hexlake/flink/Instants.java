@@ -1,16 +1,16 @@
 package io.hexlake.flink;
 
-import java.time.Instant;
+import org.apache.flink.table.data.TimestampData;
 
 /** Instants as the whole numbers that the core works with. */
 final class Instants {
   private Instants() {}
 
-  static long epochMicros(Instant time) {
-    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
+  static long epochMicros(TimestampData time) {
+    return time.getMillisecond() * 1_000 + time.getNanoOfMillisecond() / 1_000;
   }
 
-  static long epochMinute(Instant time) {
-    return Math.floorDiv(time.getEpochSecond(), 60);
+  static long epochMinute(TimestampData time) {
+    return Math.floorDiv(time.getMillisecond(), 60_000);
   }
 }

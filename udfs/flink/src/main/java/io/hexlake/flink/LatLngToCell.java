@@ -7,10 +7,22 @@ import org.apache.flink.table.functions.ScalarFunction;
 public final class LatLngToCell extends ScalarFunction {
   private static final long serialVersionUID = 1L;
 
+  // Flink evaluates an expression again for each use of its column, so the last result is kept.
+  private double lastLat = Double.NaN;
+  private double lastLng;
+  private int lastResolution;
+  private Long lastCell;
+
   public Long eval(Double lat, Double lng, Integer resolution) {
     if (lat == null || lng == null || resolution == null) {
       return null;
     }
-    return Cells.fromLatLng(lat, lng, resolution);
+    if (lat != lastLat || lng != lastLng || resolution != lastResolution) {
+      lastCell = Cells.fromLatLng(lat, lng, resolution);
+      lastLat = lat;
+      lastLng = lng;
+      lastResolution = resolution;
+    }
+    return lastCell;
   }
 }

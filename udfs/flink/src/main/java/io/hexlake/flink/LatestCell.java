@@ -1,10 +1,15 @@
 package io.hexlake.flink;
 
-import java.time.Instant;
 import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.functions.AggregateFunction;
 
-/** {@code hexlake_latest_cell(event_time, cell)}: the latest event's cell; on a tie, the larger. */
+/**
+ * {@code hexlake_latest_cell(event_time, cell)}: the latest event's cell; on a tie, the larger.
+ *
+ * <p>It has no {@code merge} on purpose. With one, Flink would first combine events before the
+ * shuffle, but an actor's events are seconds apart and under load seldom share a buffer.
+ */
 public final class LatestCell extends AggregateFunction<Long, LatestCell.Latest> {
   private static final long serialVersionUID = 1L;
   private static final long NEVER = Long.MIN_VALUE;
@@ -27,15 +32,12 @@ public final class LatestCell extends AggregateFunction<Long, LatestCell.Latest>
     return new Latest();
   }
 
-  public void accumulate(Latest latest, @DataTypeHint("TIMESTAMP_LTZ(6)") Instant time, Long cell) {
+  public void accumulate(
+      Latest latest,
+      @DataTypeHint(value = "TIMESTAMP_LTZ(6)", bridgedTo = TimestampData.class) TimestampData time,
+      Long cell) {
     if (time != null && cell != null) {
       latest.offer(Instants.epochMicros(time), cell);
-    }
-  }
-
-  public void merge(Latest latest, Iterable<Latest> others) {
-    for (Latest other : others) {
-      latest.offer(other.micros, other.cell);
     }
   }
 

@@ -2,8 +2,8 @@ package io.hexlake.flink;
 
 import io.hexlake.core.tile.CountPacker;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.functions.AggregateFunction;
 
 /** {@code hexlake_pack(time, cell, count)}: a group's counts by minute and cell, as bytes. */
@@ -16,7 +16,10 @@ public final class Pack extends AggregateFunction<byte[], Bytes> {
   }
 
   public void accumulate(
-      Bytes entries, @DataTypeHint("TIMESTAMP_LTZ(3)") Instant time, Long cell, Long count) {
+      Bytes entries,
+      @DataTypeHint(value = "TIMESTAMP_LTZ(3)", bridgedTo = TimestampData.class) TimestampData time,
+      Long cell,
+      Long count) {
     if (time != null && cell != null && count != null) {
       ByteBuffer entry = entries.extend(3 * Long.BYTES);
       entry.putLong(Instants.epochMinute(time)).putLong(cell).putLong(count);

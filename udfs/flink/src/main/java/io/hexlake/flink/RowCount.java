@@ -2,9 +2,10 @@ package io.hexlake.flink;
 
 import io.hexlake.core.tile.FeatureSet;
 import io.hexlake.core.tile.TileKernel;
-import java.time.Instant;
 import java.util.List;
 import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.functions.ScalarFunction;
 
 /**
@@ -14,16 +15,19 @@ import org.apache.flink.table.functions.ScalarFunction;
 public final class RowCount extends ScalarFunction {
   private static final long serialVersionUID = 1L;
 
+  private final ServiceAreas areas = new ServiceAreas();
+
   private transient List<Integer> ringAndWindow;
   private transient TileKernel kernel;
 
   public Long eval(
       Long tile,
-      @DataTypeHint("TIMESTAMP_LTZ(3)") Instant windowEnd,
+      @DataTypeHint(value = "TIMESTAMP_LTZ(3)", bridgedTo = TimestampData.class)
+          TimestampData windowEnd,
       byte[] packed,
       Integer ring,
       Integer window,
-      String area) {
+      @DataTypeHint(value = "STRING", bridgedTo = StringData.class) StringData area) {
     if (tile == null
         || windowEnd == null
         || packed == null
@@ -38,11 +42,7 @@ public final class RowCount extends ScalarFunction {
     }
     long[] rows = {0};
     kernel.compute(
-        tile,
-        Instants.epochMinute(windowEnd),
-        packed,
-        ServiceAreas.at(area),
-        (cell, values) -> rows[0]++);
+        tile, Instants.epochMinute(windowEnd), packed, areas.at(area), (cell, values) -> rows[0]++);
     return rows[0];
   }
 }

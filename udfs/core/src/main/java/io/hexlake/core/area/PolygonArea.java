@@ -10,9 +10,11 @@ import io.hexlake.core.h3.Tiles;
 import org.locationtech.jts.algorithm.locate.IndexedPointInAreaLocator;
 import org.locationtech.jts.algorithm.locate.PointOnGeometryLocator;
 import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.Location;
 import org.locationtech.jts.geom.Polygonal;
+import org.locationtech.jts.index.strtree.STRtree;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKTReader;
 
@@ -24,9 +26,16 @@ public final class PolygonArea implements ServiceArea {
   /** About 64 MB of masks, which cover 38 million cells. */
   private static final int MAX_CACHED_TILES = 16_000;
 
-  private final PointOnGeometryLocator locator;
+  /**
+   * A locator for each polygon, because one for all would cross every city at a point's latitude.
+   */
+  private final STRtree locators = new STRtree();
+
   private final LoadingCache<Long, TileMask> masks =
-      Caffeine.newBuilder().maximumSize(MAX_CACHED_TILES).build(LazyMask::new);
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MAX_CACHED_TILES)
+          .build(LazyMask::new);
 
   /** Takes a POLYGON, or a MULTIPOLYGON whose parts do not overlap, as well-known text. */
   public PolygonArea(String wellKnownText) {
@@ -41,7 +50,21 @@ public final class PolygonArea implements ServiceArea {
           "Invalid service area: a %s, but must be a POLYGON or MULTIPOLYGON"
               .formatted(geometry.getGeometryType()));
     }
-    locator = new IndexedPointInAreaLocator(geometry);
+    for (int number = 0; number < geometry.getNumGeometries(); number++) {
+      Geometry polygon = geometry.getGeometryN(number);
+      locators.insert(polygon.getEnvelopeInternal(), new IndexedPointInAreaLocator(polygon));
+    }
+    locators.build();
+  }
+
+  private boolean covers(LatLng place) {
+    Coordinate point = new Coordinate(place.lng, place.lat);
+    for (Object locator : locators.query(new Envelope(point))) {
+      if (((PointOnGeometryLocator) locator).locate(point) != Location.EXTERIOR) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -67,9 +90,7 @@ public final class PolygonArea implements ServiceArea {
     public boolean contains(long cell) {
       int slot = Tiles.slot(cell);
       if (cells[slot] == UNKNOWN) {
-        LatLng point = H3.cellToLatLng(cell);
-        int location = locator.locate(new Coordinate(point.lng, point.lat));
-        cells[slot] = location == Location.EXTERIOR ? OUTSIDE : INSIDE;
+        cells[slot] = covers(H3.cellToLatLng(cell)) ? INSIDE : OUTSIDE;
       }
       return cells[slot] == INSIDE;
     }

@@ -1,5 +1,7 @@
 package io.hexlake.core.h3;
 
+import java.util.Arrays;
+
 /**
  * Reads the hierarchy from a valid cell's bits, with no native call. A cell holds its resolution in
  * bits 52 to 55 and one three-bit digit per level below that; unused digits are all ones.
@@ -8,8 +10,29 @@ public final class CellBits {
   private static final int RESOLUTION_SHIFT = 52;
   private static final long RESOLUTION_MASK = 0xfL << RESOLUTION_SHIFT;
   private static final int DIGIT_BITS = 3;
+  private static final long LOWEST_DIGIT_BITS = 0111111111111111L;
+  private static final int CELL_MODE = 0x08;
+  private static final int BASE_CELL_SHIFT = 45;
+  private static final int BASE_CELLS = 122;
+  private static final int[] PENTAGON_BASE_CELLS = {
+    4, 14, 24, 38, 49, 58, 63, 72, 83, 97, 107, 117
+  };
 
   private CellBits() {}
+
+  /** What H3's {@code isValidCell} says. This one takes any number. */
+  public static boolean isValid(long cell) {
+    int baseCell = (int) (cell >>> BASE_CELL_SHIFT) & 0x7f;
+    long unused = unusedMask(resolution(cell));
+    long digits = cell & unusedMask(0) & ~unused;
+    boolean hasSeven = (digits & digits >>> 1 & digits >>> 2 & LOWEST_DIGIT_BITS) != 0;
+    if (cell >>> 56 != CELL_MODE || baseCell >= BASE_CELLS || (~cell & unused) != 0 || hasSeven) {
+      return false;
+    }
+    // Below a pentagon, the first digit that is not 0 cannot be 1.
+    boolean leadsWithOne = (Long.highestOneBit(digits) & LOWEST_DIGIT_BITS) != 0;
+    return !(leadsWithOne && Arrays.binarySearch(PENTAGON_BASE_CELLS, baseCell) >= 0);
+  }
 
   public static int resolution(long cell) {
     return (int) ((cell & RESOLUTION_MASK) >>> RESOLUTION_SHIFT);

@@ -31,7 +31,7 @@ public final class Cells {
   /** Returns the cells at each distance from 0 to the radius, or null for an invalid cell. */
   public static List<List<Long>> diskDistances(long cell, int radius) {
     checkRange("k", radius, 0, MAX_DISK_RADIUS);
-    return H3.isValidCell(cell) ? H3.gridDiskDistances(cell, radius) : null;
+    return CellBits.isValid(cell) ? H3.gridDiskDistances(cell, radius) : null;
   }
 
   /** Counts the cells of a disk by traversing it, or returns null for an invalid cell. */
@@ -39,6 +39,6 @@ public final class Cells {
     checkRange("ring", radius, 0, MAX_DISK_RADIUS);
     return DISK_SIZES.get(
         new Disk(cell, radius),
-        disk -> H3.isValidCell(cell) ? H3.gridDisk(cell, radius).size() : null);
+        disk -> CellBits.isValid(cell) ? H3.gridDisk(cell, radius).size() : null);
   }
 }

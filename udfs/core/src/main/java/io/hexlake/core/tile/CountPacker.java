@@ -1,8 +1,8 @@
 package io.hexlake.core.tile;
 
 import static io.hexlake.core.Arguments.checkRange;
-import static io.hexlake.core.h3.NativeH3.H3;
 
+import io.hexlake.core.h3.CellBits;
 import java.io.ByteArrayOutputStream;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,7 +13,7 @@ public final class CountPacker {
 
   /** A count of zero, or one in an invalid cell, is left out. */
   public void add(long minute, long cell, long count) {
-    if (checkRange("count", count, 0, Integer.MAX_VALUE) > 0 && H3.isValidCell(cell)) {
+    if (checkRange("count", count, 0, Integer.MAX_VALUE) > 0 && CellBits.isValid(cell)) {
       countsByMinute
           .computeIfAbsent(minute, absent -> new TreeMap<>())
           .merge(cell, count, Long::sum);

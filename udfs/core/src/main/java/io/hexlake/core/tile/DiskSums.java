@@ -7,9 +7,6 @@ interface DiskSums {
 
   void finish();
 
-  /** Whether the largest ring and window of the cell with this rank hold any count. */
-  boolean isOccupied(int rank);
-
   /** Writes one ring's sum for each window. */
   void read(int rank, int ringIndex, int[] sumByWindow);
 

@@ -14,11 +14,13 @@ public final class FeatureSet {
 
   private final int[] rings;
   private final int[] windows;
+  private final int[] firstWindowByAge = new int[MAX_WINDOW_MINUTES + 1];
 
   /** Takes two ascending lists of whole numbers, such as "0,1,2" and "1,2,4". */
   public FeatureSet(String rings, String windows) {
     this.rings = parse("ring", rings, 0, MAX_RING);
     this.windows = parse("window", windows, 1, MAX_WINDOW_MINUTES);
+    Arrays.setAll(firstWindowByAge, age -> firstAtLeast(this.windows, age));
   }
 
   public List<String> names() {
@@ -66,7 +68,7 @@ public final class FeatureSet {
    * window's end, or the number of windows if none does.
    */
   int firstWindow(long age) {
-    return age < 1 || age > MAX_WINDOW_MINUTES ? windows.length : firstAtLeast(windows, (int) age);
+    return age < 1 || age > MAX_WINDOW_MINUTES ? windows.length : firstWindowByAge[(int) age];
   }
 
   private static int firstAtLeast(int[] ascending, int value) {

@@ -20,7 +20,10 @@ import java.util.Arrays;
  * <p>So the row sums are summed again, down the columns and down the diagonals, and each of the
  * four edges is the difference of two values. Sums may wrap around; their differences stay exact.
  *
- * <p>The windows of a place lie side by side in memory. The arrays are reused from tile to tile.
+ * <p>The windows of a place lie side by side in memory. Each row is an array of its own, and the
+ * diagonals' rows are shifted so that a diagonal keeps its index. Both second sums then add two
+ * arrays index by index, which is the form that the JIT vectorises, and a row with no count simply
+ * shares the arrays of the row above. All arrays are reused from tile to tile.
  */
 final class RunningSums implements DiskSums {
   private final FeatureSet features;
@@ -28,9 +31,14 @@ final class RunningSums implements DiskSums {
   private final int layers;
   private final int margin;
   private final int rowLength;
-  private final int[] columns;
-  private final int[] diagonals;
+  private final int[] rowByRank;
   private final int[] indexByRank;
+
+  private final boolean[] hasCounts;
+  private final int[][] ownColumns;
+  private final int[][] ownDiagonals;
+  private final int[][] columns;
+  private final int[][] diagonals;
   private FlatTile tile;
 
   RunningSums(FeatureSet features, TileShape shape) {
@@ -38,10 +46,16 @@ final class RunningSums implements DiskSums {
     this.shape = shape;
     layers = features.windowCount();
     margin = shape.radius() + features.reach() + 1;
-    rowLength = 2 * margin * layers;
-    columns = new int[2 * margin * rowLength];
-    diagonals = new int[columns.length];
+    int rows = 2 * margin;
+    rowLength = rows * layers;
+    hasCounts = new boolean[rows];
+    ownColumns = new int[rows][rowLength];
+    ownDiagonals = new int[rows][2 * rowLength];
+    columns = ownColumns.clone();
+    diagonals = ownDiagonals.clone();
+    rowByRank = new int[shape.cellCount()];
     indexByRank = new int[shape.cellCount()];
+    Arrays.setAll(rowByRank, rank -> shape.offset(shape.slot(rank)).i() + margin);
     Arrays.setAll(indexByRank, rank -> indexOf(shape.offset(shape.slot(rank))));
   }
 
@@ -51,49 +65,73 @@ final class RunningSums implements DiskSums {
 
   RunningSums reset(FlatTile next) {
     tile = next;
-    Arrays.fill(columns, 0);
+    Arrays.fill(hasCounts, false);
     return this;
   }
 
   @Override
   public void add(long cell, int firstWindow, int count) {
     Offset place = tile.locate(cell);
-    if (place != null) {
-      int index = indexOf(place);
-      for (int window = firstWindow; window < layers; window++) {
-        columns[index + window] += count;
-      }
+    if (place == null) {
+      return;
+    }
+    int row = place.i() + margin;
+    int[] counts = ownColumns[row];
+    if (!hasCounts[row]) {
+      hasCounts[row] = true;
+      Arrays.fill(counts, 0);
+    }
+    int index = indexOf(place);
+    for (int window = firstWindow; window < layers; window++) {
+      counts[index + window] += count;
     }
   }
 
   /** The first row and column hold no count, so they stay zero in both arrays. */
   @Override
   public void finish() {
-    for (int row = rowLength; row < columns.length; row += rowLength) {
-      int end = row + rowLength;
-      for (int index = row + layers; index < end; index++) {
-        columns[index] += columns[index - layers];
-      }
-      for (int index = row + layers; index < end; index++) {
-        diagonals[index] = columns[index] + diagonals[index - rowLength - layers];
-      }
-      for (int index = row + layers; index < end; index++) {
-        columns[index] += columns[index - rowLength];
+    for (int row = 1; row < columns.length; row++) {
+      columns[row] = hasCounts[row] ? ownColumns[row] : columns[row - 1];
+      diagonals[row] = hasCounts[row] ? ownDiagonals[row] : diagonals[row - 1];
+      if (hasCounts[row]) {
+        int[] sums = columns[row];
+        for (int index = layers; index < sums.length; index++) {
+          sums[index] += sums[index - layers];
+        }
+        System.arraycopy(sums, 0, diagonals[row], shift(row), rowLength);
+        addTo(diagonals[row], diagonals[row - 1], shift(row), shift(row) + rowLength);
+        addTo(sums, columns[row - 1], 0, rowLength);
       }
     }
   }
 
-  @Override
-  public boolean isOccupied(int rank) {
-    return disk(indexByRank[rank] + layers - 1, features.reach()) != 0;
+  private static void addTo(int[] sums, int[] above, int from, int to) {
+    for (int index = from; index < to; index++) {
+      sums[index] += above[index];
+    }
   }
 
   @Override
   public void read(int rank, int ringIndex, int[] sumByWindow) {
-    int index = indexByRank[rank];
     int ring = features.ring(ringIndex);
+    int row = rowByRank[rank];
+    int[] columnsAbove = columns[row - ring - 1];
+    int[] columnsHere = columns[row];
+    int[] columnsBelow = columns[row + ring];
+    int[] diagonalsAbove = diagonals[row - ring - 1];
+    int[] diagonalsHere = diagonals[row];
+    int[] diagonalsBelow = diagonals[row + ring];
+    int right = indexByRank[rank] + ring * layers;
+    int left = indexByRank[rank] - (ring + 1) * layers;
+    int rightDiagonal = right + shift(row);
+    int leftDiagonal = left + shift(row);
     for (int window = 0; window < layers; window++) {
-      sumByWindow[window] = disk(index + window, ring);
+      int upperRight =
+          diagonalsHere[rightDiagonal + window] - diagonalsAbove[rightDiagonal + window];
+      int upperLeft = columnsHere[left + window] - columnsAbove[left + window];
+      int lowerRight = columnsBelow[right + window] - columnsHere[right + window];
+      int lowerLeft = diagonalsBelow[leftDiagonal + window] - diagonalsHere[leftDiagonal + window];
+      sumByWindow[window] = upperRight - upperLeft + lowerRight - lowerLeft;
     }
   }
 
@@ -103,19 +141,12 @@ final class RunningSums implements DiskSums {
     return 3 * ring * (ring + 1) + 1;
   }
 
-  private int disk(int index, int ring) {
-    int right = index + ring * layers;
-    int left = index - (ring + 1) * layers;
-    int up = (ring + 1) * rowLength;
-    int down = ring * rowLength;
-    int upperRight = diagonals[right] - diagonals[index - up - layers];
-    int upperLeft = columns[left] - columns[left - up];
-    int lowerRight = columns[right + down] - columns[right];
-    int lowerLeft = diagonals[index + down - layers] - diagonals[left];
-    return upperRight - upperLeft + lowerRight - lowerLeft;
+  /** Where a row begins in its array of diagonals. */
+  private int shift(int row) {
+    return rowLength - row * layers;
   }
 
   private int indexOf(Offset place) {
-    return (place.i() + margin) * rowLength + (place.j() + margin) * layers;
+    return (place.j() + margin) * layers;
   }
 }

@@ -1,9 +1,8 @@
 package io.hexlake.core.tile;
 
-import static io.hexlake.core.h3.NativeH3.H3;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.hexlake.core.h3.CellBits;
 
 /** One bounded cache of tile geometry for all tasks of a process. */
 final class TileGeometries {
@@ -30,7 +29,7 @@ final class TileGeometries {
   }
 
   private static TileGeometry build(Key key) {
-    if (!H3.isValidCell(key.center)) {
+    if (!CellBits.isValid(key.center)) {
       throw new IllegalArgumentException("Invalid tile: %d is no H3 cell".formatted(key.center));
     }
     return FlatTile.isFlat(key.center, key.reach)

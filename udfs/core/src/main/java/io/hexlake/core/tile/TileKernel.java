@@ -49,7 +49,7 @@ public final class TileKernel {
     ServiceArea.TileMask mask = area.within(center);
     for (int rank = 0; rank < geometry.cellCount(); rank++) {
       long cell = geometry.cell(rank);
-      if (sums.isOccupied(rank) && mask.contains(cell)) {
+      if (mask.contains(cell) && isOccupied(sums, rank)) {
         divide(sums, rank);
         rows.accept(cell, values);
       }
@@ -84,6 +84,12 @@ public final class TileKernel {
       return runningSums.reset(flat);
     }
     return new TraversalSums(features, (CurvedTile) geometry);
+  }
+
+  /** Whether the largest ring and window hold any count. */
+  private boolean isOccupied(DiskSums sums, int rank) {
+    sums.read(rank, features.ringCount() - 1, sumByWindow);
+    return sumByWindow[sumByWindow.length - 1] != 0;
   }
 
   private void divide(DiskSums sums, int rank) {

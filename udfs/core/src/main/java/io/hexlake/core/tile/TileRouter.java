@@ -1,7 +1,6 @@
 package io.hexlake.core.tile;
 
 import static io.hexlake.core.Arguments.checkRange;
-import static io.hexlake.core.h3.NativeH3.H3;
 
 import io.hexlake.core.area.ServiceArea;
 import io.hexlake.core.h3.CellBits;
@@ -18,7 +17,7 @@ public final class TileRouter {
    */
   public static void route(long cell, int ring, ServiceArea area, LongConsumer tiles) {
     checkRange("ring", ring, 0, FeatureSet.MAX_RING);
-    if (!H3.isValidCell(cell)) {
+    if (!CellBits.isValid(cell)) {
       return;
     }
     int resolution = CellBits.resolution(cell);

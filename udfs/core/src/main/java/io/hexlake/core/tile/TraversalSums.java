@@ -37,11 +37,6 @@ final class TraversalSums implements DiskSums {
   }
 
   @Override
-  public boolean isOccupied(int rank) {
-    return sums[indexOf(rank + 1, 0) - 1] != 0;
-  }
-
-  @Override
   public void read(int rank, int ringIndex, int[] sumByWindow) {
     System.arraycopy(sums, indexOf(rank, ringIndex), sumByWindow, 0, layers);
   }

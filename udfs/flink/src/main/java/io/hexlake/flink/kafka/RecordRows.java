@@ -17,6 +17,8 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.table.data.writer.BinaryRowWriter;
 import org.apache.flink.table.types.DataType;
 
 /** The rows of a topic's table. sql/pipeline/stream/records.sql says what each column means. */
@@ -37,7 +39,10 @@ final class RecordRows {
           FIELD("row_time", TIMESTAMP_LTZ(3)));
   private static final int COLUMN_COUNT = COLUMNS.getChildren().size();
 
-  private RecordRows() {}
+  /** Flink sends a binary row on as it is, where it would first convert any other. */
+  private final BinaryRowData row = new BinaryRowData(COLUMN_COUNT);
+
+  private final BinaryRowWriter writer = new BinaryRowWriter(row, 256);
 
   static void checkColumns(DataType declared) {
     String expected = COLUMNS.getLogicalType().asSerializableString();
@@ -46,7 +51,8 @@ final class RecordRows {
     }
   }
 
-  static RowData of(
+  /** The row is valid until the next call. */
+  RowData of(
       StringData source,
       long offset,
       long brokerTime,
@@ -55,21 +61,43 @@ final class RecordRows {
       boolean isLate,
       long rowTime) {
     long micros = parsed.epochMicros();
-    return GenericRowData.of(
-        source,
-        offset,
-        TimestampData.fromEpochMillis(brokerTime),
+    writer.reset();
+    writer.writeString(0, source);
+    writer.writeLong(1, offset);
+    writer.writeTimestamp(2, TimestampData.fromEpochMillis(brokerTime), 3);
+    writer.writeTimestamp(
+        3,
         micros == EventTimes.NO_TIME
             ? null
             : TimestampData.fromEpochMillis(micros / 1000, (int) (micros % 1000) * 1000),
-        parsed.lat(),
-        parsed.lng(),
-        text(parsed.actor()),
-        text(parsed.product()),
-        text(parsed.problem()),
-        payload(message, parsed),
-        isLate,
-        TimestampData.fromEpochMillis(rowTime));
+        6);
+    write(4, parsed.lat());
+    write(5, parsed.lng());
+    write(6, utf8(parsed.actor()));
+    write(7, utf8(parsed.product()));
+    write(8, utf8(parsed.problem()));
+    write(9, payload(message, parsed));
+    writer.writeBoolean(10, isLate);
+    writer.writeTimestamp(11, TimestampData.fromEpochMillis(rowTime), 3);
+    writer.complete();
+    return row;
+  }
+
+  private void write(int column, Double value) {
+    if (value == null) {
+      writer.setNullAt(column);
+    } else {
+      writer.writeDouble(column, value);
+    }
+  }
+
+  /** A string is laid out as its bytes are. */
+  private void write(int column, byte[] text) {
+    if (text == null) {
+      writer.setNullAt(column);
+    } else {
+      writer.writeBinary(column, text);
+    }
   }
 
   static RowData tick(long rowTime) {
@@ -79,17 +107,14 @@ final class RecordRows {
   }
 
   /** Decoding replaces what is not UTF-8, which a Parquet string must not hold. */
-  private static StringData payload(byte[] message, ParsedRecord parsed) {
-    if (message == null) {
-      return null;
+  private static byte[] payload(byte[] message, ParsedRecord parsed) {
+    if (message == null || parsed.problem() == null) {
+      return message;
     }
-    if (parsed.problem() == null) {
-      return StringData.fromBytes(message);
-    }
-    return text(new String(message, 0, Math.min(message.length, RecordParser.MAX_BYTES), UTF_8));
+    return utf8(new String(message, 0, Math.min(message.length, RecordParser.MAX_BYTES), UTF_8));
   }
 
-  static StringData text(String value) {
-    return value == null ? null : StringData.fromBytes(value.getBytes(UTF_8));
+  private static byte[] utf8(String value) {
+    return value == null ? null : value.getBytes(UTF_8);
   }
 }

@@ -2,6 +2,7 @@ package io.hexlake.flink.kafka;
 
 import static io.hexlake.core.stream.TopicClock.NEVER;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.hexlake.core.stream.EventTimes;
@@ -41,6 +42,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private final SourceReaderMetricGroup metrics;
   private final RecordParser parser;
   private final TopicClock clock;
+  private final RecordRows rows = new RecordRows();
   private final Map<Integer, StringData> sources = new HashMap<>();
 
   /** By partition, the oldest answer from the broker whose end has not been read up to. */
@@ -147,7 +149,9 @@ final class TopicReader implements SourceReader<RowData, Position> {
       clock.onHeartbeat(record.partition(), heartbeat, brokerTime, now);
       return;
     }
-    lastRecordAt = now;
+    if (lastRecordAt != now) {
+      lastRecordAt = now; // a volatile write is dear
+    }
     ParsedRecord parsed = parser.parse(record.value());
     long time = parsed.epochMicros() / 1000;
     boolean hasTime =
@@ -164,8 +168,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
     }
     StringData source = sources.get(record.partition());
     output.collect(
-        RecordRows.of(
-            source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
+        rows.of(source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
   }
 
   private static long heartbeatTime(Header header) {
@@ -179,7 +182,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private void addPartition(int number, long offset, long recordMark) {
     consumer.add(number, offset);
     clock.addPartition(number, recordMark);
-    sources.put(number, RecordRows.text("kafka:" + options.topic() + ":" + number));
+    String source = "kafka:" + options.topic() + ":" + number;
+    sources.put(number, StringData.fromBytes(source.getBytes(UTF_8)));
   }
 
   private void takeAnswer(long now) {

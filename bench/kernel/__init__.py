@@ -1,0 +1,1 @@
+"""The tile kernel alone, under JMH."""
