@@ -1,32 +1,41 @@
 import argparse
+from collections.abc import Callable
+from typing import TypeVar
 
 from bench.pipeline import batch, capacity, rivals
+from bench.support import cities
 from bench.support.harness import own_stack, report
 from hexlake.console import say
+
+Figures = TypeVar("Figures")
+
+
+def measured(title: str, measure: Callable[..., Figures], *arguments: object) -> Figures:
+    say(f"{title} ...")
+    figures = measure(*arguments)
+    say(f"  {figures}")
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="How much load this machine carries.")
     parser.add_argument("--cities", type=int, default=400)
-    parser.add_argument("--minutes", type=int, default=4, help="of event time, measured")
+    parser.add_argument("--minutes", type=int, default=2, help="of event time, measured")
     options = parser.parse_args()
     few = options.cities // 10
     with own_stack() as bench:
         bench.run("up")
         say("Filling the rivals' topic")
         raced = rivals.fill_topic(bench)
-        say("The fast path and the reference, into a discarding sink")
-        compute = rivals.into_nothing(raced)
-        say("The fast path and the reference, into Iceberg")
-        end_to_end = rivals.into_iceberg(raced)
-        say("A batch run and PyArrow")
-        writers = batch.measure(raced.using(schema="fast"))
-        say(f"{few} cities")
-        small = capacity.measure(bench, few, 10 * options.minutes)
-        say(f"{options.cities} cities")
-        large = capacity.measure(bench, options.cities, options.minutes)
-        say("The largest city")
-        shares = capacity.shares_of_the_largest_city(bench)
+        compute = measured("Both forms, into a discarding sink", rivals.into_nothing, raced)
+        end_to_end = measured("Both forms, into Iceberg", rivals.into_iceberg, raced)
+        in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
+        small = measured(f"{few} cities", capacity.measure, in_few, few, 10 * options.minutes)
+        writers = measured(
+            "A batch run and PyArrow", batch.measure, in_few.within(cities.first(few))
+        )
+        large = measured("All cities", capacity.measure, in_many, options.cities, options.minutes)
+        shares = measured("The largest city", capacity.shares_of_the_largest_city, bench)
 
     rows = [
         ["discarding sink, fast", f"{compute.fast:,.2f}", "city-minutes/s"],

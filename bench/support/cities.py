@@ -59,7 +59,8 @@ class City:
                 f'"actor_id":"{self.number}-{minute % 1000}-{actor}","product":"{product}"}}'
             )
             cell = self.cells[int(len(self.cells) * chance.random() ** 1.5)]
-            yield message.encode(), *h3.cell_to_latlng(cell)
+            lat, lng = h3.cell_to_latlng(cell)
+            yield message.encode(), lat, lng
 
 
 def first(count: int) -> list[City]:

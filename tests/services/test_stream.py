@@ -59,6 +59,12 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
         ("demand", at("10:02"), 0, False),
     ]
     assert (len(stream.jobs()), stream.restarts()) == (1, 0)
+    # Each side finds its tiles once, and features reach their sink without being serialised.
+    tasks = [
+        vertex["name"] for vertex in lake.flink(f"/jobs/{stream.jobs()[0]['jid']}")["vertices"]
+    ]
+    assert "".join(tasks).count("Correlate") == 3
+    assert any("Correlate" in task and "features-0: Writer" in task for task in tasks)
 
 
 def test_late_events_across_a_restore_are_repaired_beside_the_job(stream):

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 from hexlake.stream.plan import stabilise
 
@@ -33,3 +34,20 @@ def test_another_aggregate_or_salt_loses_the_windows_and_keeps_the_offsets():
     for other in (stabilise(plan(1, aggregate="MAX"), "salt"), stabilise(plan(1), "pepper")):
         assert not set(first.state_ids) & set(other.state_ids)
         assert source_ids(first) == source_ids(other)
+
+
+def test_twins_behind_a_table_function_become_one_but_sinks_do_not():
+    nodes = [json.loads(plan(1))["nodes"][0]]
+    edges = []
+    for start, variable in ((10, "$cor0"), (20, "$cor3")):
+        nodes += [
+            {"id": start, "type": "stream-exec-correlate_1", "call": {"correl": variable}},
+            {"id": start + 1, "type": "stream-exec-global-window-aggregate_1"},
+            {"id": start + 2, "type": "stream-exec-sink_1", "dynamicTableSink": {}},
+        ]
+        edges += [{"source": a, "target": b} for a, b in pairwise([1, *range(start, start + 3)])]
+    stable = stabilise(json.dumps({"nodes": nodes, "edges": edges}).encode(), "salt")
+    [window] = stable.state_ids
+    merged = json.loads(stable.content)
+    assert len(merged["nodes"]) == 5
+    assert [edge["source"] for edge in merged["edges"]].count(window) == 2

@@ -1,5 +1,6 @@
 package io.hexlake.core.h3;
 
+import java.util.Random;
 import static io.hexlake.core.h3.NativeH3.H3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +16,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CellsTest {
+  @Test
+  void validityFromBitsIsThatOfH3() {
+    Random chance = new Random(1);
+    List<Long> bases = List.copyOf(NativeH3.H3.getRes0Cells());
+    int valid = 0;
+    for (int round = 0; round < 200_000; round++) {
+      long cell = CellBits.centerChild(bases.get(chance.nextInt(122)), chance.nextInt(16));
+      for (int flips = chance.nextInt(6); flips > 0; flips--) {
+        cell ^= 1L << chance.nextInt(64);
+      }
+      assertThat(CellBits.isValid(cell)).isEqualTo(NativeH3.H3.isValidCell(cell));
+      valid += CellBits.isValid(cell) ? 1 : 0;
+    }
+    assertThat(valid).isBetween(50_000, 150_000);
+  }
+
   private static final Path VECTORS = Path.of("../../../shared/data/h3");
 
   @ParameterizedTest
