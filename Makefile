@@ -1,7 +1,7 @@
 # Every target installs what it needs, into the user's cache.
 
 PYTHON = "$$(tools/python dev)"
-MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven --file udfs/pom.xml
+MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven
 
 .PHONY: test test-java test-python test-faults bench lint format
 
@@ -17,7 +17,7 @@ test-python:
 test-faults:
 	$(PYTHON) -m pytest -m slow $(ARGS)
 
-BENCHMARKS = kernel latency pipeline soak
+BENCHMARKS = cache kernel latency pipeline soak
 
 bench:
 	@test -n "$(filter $(NAME),$(BENCHMARKS))" || { echo "Give NAME= one of: $(BENCHMARKS)" >&2; exit 2; }

@@ -27,7 +27,7 @@ def microseconds(jvm_flag: str) -> dict[tuple[str, int], float]:
 
 def main() -> None:
     build = ["--activate-profiles=bench", "--projects=:hexlake-kernel-bench", "--also-make"]
-    Maven().run([*build, "package", "-DskipTests"], "build the benchmark", CHECKOUT / "udfs")
+    Maven().run([*build, "package", "-DskipTests"], "build the benchmark", CHECKOUT)
     vector, scalar = microseconds("-XX:+UseSuperWord"), microseconds("-XX:-UseSuperWord")
     rows = [[*key, round(vector[key], 1), round(scalar[key], 1)] for key in vector]
     full = ("runningSums", 8192)

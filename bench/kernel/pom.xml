@@ -4,12 +4,16 @@
 
   <parent>
     <groupId>io.hexlake</groupId>
-    <artifactId>hexlake-udfs</artifactId>
+    <artifactId>hexlake-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../udfs</relativePath>
+    <relativePath>../..</relativePath>
   </parent>
 
   <artifactId>hexlake-kernel-bench</artifactId>
+
+  <properties>
+    <maven.compiler.proc>full</maven.compiler.proc>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -43,11 +43,15 @@ class Project:
         """Where files are looked for, in order. Only a folder with a settings file counts."""
         return [self.folder, PACKAGED] if (self.folder / SETTINGS_FILE).is_file() else [PACKAGED]
 
-    def read(self, name: str) -> str:
-        """Reads a file by its path within the project, such as `sql/jobs.toml`."""
+    def path(self, name: str) -> Path:
+        """Finds a file by its path within the project, such as `sql/jobs.toml`."""
         path = next((root / name for root in self.roots if (root / name).is_file()), None)
         if path is None:
             raise HexlakeError(f"{name} is missing from {self.roots[0]}. Is its name spelt right?")
+        return path
+
+    def read(self, name: str) -> str:
+        path = self.path(name)
         try:
             return path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:

@@ -70,6 +70,15 @@ class Lake:
                 victim.kill()
         psutil.wait_procs(victims, timeout=5)
 
+    def wait_for_trino_nodes(self, count):
+        """Until queries see that many, which is some seconds after one has come or gone."""
+
+        def answering():
+            with suppress(trino.exceptions.TrinoQueryError):
+                return self.scalar("select count(*) from system.cache_nodes")
+
+        wait_for(lambda: answering() == count, seconds=400, pause=1)
+
     def stale_hours(self):
         return self.status()["schema"]["stale_hours"]
 

@@ -45,7 +45,8 @@ def test_a_missing_python_says_how_to_get_one(tmp_path):
     assert "needs Python 3.11 or newer" in result.stderr
 
 
-def test_the_jars_are_built_for_the_flink_that_is_installed():
-    pom = ElementTree.parse(CHECKOUT / "udfs/pom.xml")
+def test_the_jars_are_built_for_the_engines_that_are_installed():
+    pom = ElementTree.parse(CHECKOUT / "pom.xml")
     assert pom.findtext("{*}properties/{*}flink.version") == versions.FLINK
     assert pom.findtext("{*}properties/{*}kafka.version") == versions.KAFKA
+    assert pom.findtext("{*}properties/{*}trino.version") == versions.TRINO

@@ -4,8 +4,9 @@
 
   <parent>
     <groupId>io.hexlake</groupId>
-    <artifactId>hexlake-udfs</artifactId>
+    <artifactId>hexlake-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../..</relativePath>
   </parent>
 
   <artifactId>hexlake-flink</artifactId>

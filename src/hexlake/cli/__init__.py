@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hexlake import __version__
-from hexlake.cli import demo, loading, project, query, repair, services, status, streaming
+from hexlake.cli import cache, demo, loading, project, query, repair, services, status, streaming
 from hexlake.cli.common import SchemaOption, SharedOptions, VerboseOption, register
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 
 stream = typer.Typer(help="Start and stop the live job.", no_args_is_help=True)
+cache_commands = typer.Typer(help="Watch and tune Trino's cache.", no_args_is_help=True)
 
 register(app, "Try it", demo.demo)
 register(app, "Data", loading.load, loading.loads, loading.unload, query.sql)
@@ -27,6 +28,8 @@ register(app, "Live", streaming.replay)
 register(stream, "Commands", streaming.start, streaming.stop, streaming.reset)
 app.add_typer(stream, name="stream", rich_help_panel="Live")
 register(app, "Services", services.up, services.down, status.status, services.logs)
+register(cache_commands, "Commands", cache.status, cache.advise)
+app.add_typer(cache_commands, name="cache", rich_help_panel="Services")
 register(app, "Your own SQL", project.init, project.render, project.check)
 
 

@@ -34,6 +34,7 @@ DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="Show how the records read, and store nothing.")
 ]
 YesOption = Annotated[bool, typer.Option("--yes", help="Go on although the output is huge.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How rows are written.")]
 FromOption = Annotated[
     str | None, typer.Option("--from", help="Start, as 2016-01-31 or '2016-01-31 14:00'.")

@@ -12,6 +12,7 @@ from enum import StrEnum
 from itertools import chain, islice
 from typing import Any
 
+from rich import filesize
 from rich.cells import cell_len
 
 from hexlake.console import printable
@@ -79,6 +80,10 @@ def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         sys.stdout.write(separator + json.dumps(jsonable(dict(zip(names, row, strict=True)))))
         separator = ",\n"
     print("\n]")
+
+
+def show_bytes(count: int) -> str:
+    return filesize.decimal(count)
 
 
 def jsonable(value: Any) -> Any:

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
+from hexlake.cli.options import JsonOption
 from hexlake.cli.output import jsonable, write
 from hexlake.console import plural, printable
 from hexlake.engines.results import Result
@@ -46,10 +47,7 @@ _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def status(
-    stack: Stack,
-    as_json: Annotated[bool, typer.Option("--json", help="Write one JSON object.")] = False,
-) -> None:
+def status(stack: Stack, as_json: JsonOption = False) -> None:
     """Show the services, stale hours and stream. Starts nothing. Fails if a service has died."""
     services = service_statuses(stack)
     running = {service.name for service in services if service.state == "running"}

@@ -1,8 +1,9 @@
 """Folders in the cache that are either complete or built again."""
 
 import hashlib
+import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from hexlake.console import step
@@ -31,3 +32,30 @@ def cached(name: str, recipe: object, title: str, build: Callable[[Path], None])
 
 def conda_environment(name: str, packages: Sequence[str], title: str) -> Path:
     return cached(name, packages, title, lambda folder: create_environment(folder, packages))
+
+
+def assembled(engine: str, parts: Sequence[Path], jars: Mapping[str, Sequence[Path]]) -> Path:
+    """The parts laid over each other, with jars added by the folder that they go to."""
+
+    def link(folder: Path) -> None:
+        for part in parts:
+            shutil.copytree(
+                part,
+                folder,
+                copy_function=_link_or_copy,
+                ignore=shutil.ignore_patterns(".complete"),
+                dirs_exist_ok=True,
+            )
+        for name, paths in jars.items():
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            for path in paths:
+                _link_or_copy(path, folder / name / path.name)
+
+    return cached(f"{engine.lower()}-home", (parts, jars), f"Assembling {engine}", link)
+
+
+def _link_or_copy(source: str | Path, target: str | Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)

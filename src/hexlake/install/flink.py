@@ -1,17 +1,15 @@
 """Assembles a Flink distribution with Iceberg and our functions."""
 
-import hashlib
-import os
 import shutil
 import sys
 from functools import cache
 from pathlib import Path
 
 from hexlake.install import versions
-from hexlake.install.cache import cached
+from hexlake.install.cache import assembled, cached
+from hexlake.install.jars import own_jar
 from hexlake.install.maven import Maven
 from hexlake.install.tools import run_tool
-from hexlake.project import PACKAGED
 
 # What is kept of the distribution's jars, and the folder that it goes to.
 _JARS_KEPT = {
@@ -39,14 +37,8 @@ def flink_home() -> Path:
             "Installing Flink's connectors",
             lambda folder: _fetch_jars(maven, folder),
         ),
-        cached(
-            "functions",
-            _source_hashes(),
-            "Building Hexlake's SQL functions",
-            lambda folder: _build_functions(maven, folder),
-        ),
     ]
-    return cached("flink-home", parts, "Assembling Flink", lambda folder: _link(parts, folder))
+    return assembled("Flink", parts, {"lib": [own_jar("hexlake-flink.jar")], "log": []})
 
 
 def _fetch_distribution(folder: Path) -> None:
@@ -72,44 +64,3 @@ def _fetch_jars(maven: Maven, folder: Path) -> None:
     for name, coordinates in versions.FLINK_JARS.items():
         for coordinate in coordinates:
             maven.download(coordinate, folder / name)
-
-
-def _source_hashes() -> dict[str, str]:
-    root = PACKAGED / "udfs"
-    paths = [*root.glob("pom.xml"), *root.glob("*/pom.xml"), *root.glob("*/src/main/**/*")]
-    return {
-        str(path.relative_to(root)): hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in sorted(paths)
-        if path.is_file()
-    }
-
-
-def _build_functions(maven: Maven, folder: Path) -> None:
-    """Builds from a copy, because an installed package may be read-only."""
-    sources = folder / "sources"
-    for name in _source_hashes():
-        (sources / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(PACKAGED / "udfs" / name, sources / name)
-    maven.run(["package", "-Dmaven.test.skip"], "build Hexlake's SQL functions", sources)
-    (folder / "lib").mkdir()
-    (sources / "flink/target/hexlake-flink.jar").rename(folder / "lib/hexlake-flink.jar")
-    shutil.rmtree(sources)
-
-
-def _link(parts: list[Path], folder: Path) -> None:
-    for part in parts:
-        shutil.copytree(
-            part,
-            folder,
-            copy_function=_link_or_copy,
-            ignore=shutil.ignore_patterns(".complete"),
-            dirs_exist_ok=True,
-        )
-    (folder / "log").mkdir()
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy2(source, target)

@@ -33,7 +33,8 @@ class Maven:
         stores = [f"-Djavax.net.ssl.trustStore={s}" for s in _SYSTEM_TRUST_STORES if s.is_file()]
         options = ["-XX:TieredStopAtLevel=1", *stores[:1], os.environ.get("MAVEN_OPTS", "")]
         self.env = {
-            "JAVA_HOME": str(java_home(versions.FLINK_JAVA)),
+            # Only the newer JDK can read Trino's classes. Flink's jars are compiled for the older.
+            "JAVA_HOME": str(java_home(versions.TRINO_JAVA)),
             "MAVEN_OPTS": " ".join(options),
         }
 

@@ -1,4 +1,4 @@
-"""Installs the Trino server with its Iceberg connector."""
+"""Installs the Trino server with its Iceberg connector and our plugins."""
 
 import shutil
 import tarfile
@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from hexlake.install import versions
-from hexlake.install.cache import cached
+from hexlake.install.cache import assembled, cached
+from hexlake.install.jars import own_jar
 from hexlake.install.maven import Maven
 
 # Each further plugin costs start-up time and memory.
@@ -19,7 +20,8 @@ def trino_home() -> Path:
     maven = Maven()
     recipe = (versions.TRINO_SERVER, versions.TRINO_ICEBERG, _PARTS_KEPT)
     title = f"Installing Trino {versions.TRINO} (a download of 540 MB)"
-    return cached("trino", recipe, title, lambda folder: _install(maven, folder))
+    server = cached("trino", recipe, title, lambda folder: _install(maven, folder))
+    return assembled("Trino", [server], {"plugin/iceberg": [own_jar("hexlake-trino-cache.jar")]})
 
 
 def _install(maven: Maven, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The versions that run together. `udfs/pom.xml` and `udfs/core/pom.xml` pin the jars' own."""
+"""The versions that run together. The POMs pin the jars' own."""
 
 FLINK = "2.1.3"
 ICEBERG = "1.12.0"

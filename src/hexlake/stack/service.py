@@ -61,6 +61,9 @@ class Service(ABC):
     def install(self) -> None:
         """Puts the service's programs into the cache, unless they are there."""
 
+    def follow_project(self) -> None:  # noqa: B027
+        """Runs before each use, for what a running service picks up without a restart."""
+
     @abstractmethod
     def launch(self) -> Launch:
         """Describes the process, and changes nothing."""

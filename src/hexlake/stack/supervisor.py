@@ -81,6 +81,8 @@ class Stack:
             services = self.services()
             self._stop(set(self.home.started_services()) - {service.name for service in services})
             wanted = [service for service in services if service.group in {"storage", *groups}]
+            for service in wanted:
+                service.follow_project()
             ports = {name for service in services for name in service.default_ports()}
             if ports <= self.layout.ports.keys() and not self._due(wanted):
                 self.home.write_layout(self.layout)

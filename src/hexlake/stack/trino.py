@@ -9,6 +9,7 @@ from hexlake.stack.endpoints import CATALOG, HOST
 from hexlake.stack.service import Launch, Service, Surroundings
 
 _CONFIG = "gateway-config/trino"
+_FILTER = "cache-filter.json"
 COORDINATOR = "trino"
 
 
@@ -26,8 +27,26 @@ class TrinoNode(Service):
         java(versions.TRINO_JAVA)
         trino_home()
 
+    def follow_project(self) -> None:
+        """Through a link, so that another project folder's filter needs no restart either."""
+        link, target = self.home.path / _FILTER, self.project.path(f"catalogs/{_FILTER}")
+        if not link.is_symlink() or link.readlink() != target:
+            link.unlink(missing_ok=True)
+            link.symlink_to(target)
+
+    def _catalogs(self) -> dict[str, str]:
+        """The lake, and one more for each file in the project's catalogs/trino/."""
+        folder = self.project.roots[0]
+        others = sorted(folder.glob("catalogs/trino/*.properties"))
+        names = {path.stem: str(path.relative_to(folder)) for path in others}
+        values = self.endpoints.placeholders()
+        return {
+            f"etc/catalog/{catalog}.properties": self.project.render(name, values)
+            for catalog, name in {**names, CATALOG: "catalogs/trino-catalog.properties"}.items()
+        }
+
     def launch(self) -> Launch:
-        home, values = trino_home(), self.endpoints.placeholders()
+        home = trino_home()
         is_coordinator = self.name == COORDINATOR
         local: dict[str, object] = {
             "coordinator": str(is_coordinator).lower(),
@@ -56,13 +75,13 @@ class TrinoNode(Service):
             env={
                 **self.s3_environment(),
                 "CATALOG_PASSWORD": self.home.secrets.catalog_password,
+                "CACHE_DIRECTORY": str(self.home.path / "cache" / self.name),
+                "CACHE_FILTER": str(self.home.path / _FILTER),
             },
             files={
                 "etc/config.properties": self.properties(shared, local),
                 "etc/log.properties": self.project.read(f"{_CONFIG}/log.properties"),
-                f"etc/catalog/{CATALOG}.properties": self.project.render(
-                    "catalogs/trino-catalog.properties", values
-                ),
+                **self._catalogs(),
             },
         )
 

@@ -3,13 +3,14 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.hexlake</groupId>
-  <artifactId>hexlake-udfs</artifactId>
+  <artifactId>hexlake-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <modules>
-    <module>core</module>
-    <module>flink</module>
+    <module>udfs/core</module>
+    <module>udfs/flink</module>
+    <module>plugins/trino-cache</module>
   </modules>
 
   <properties>
@@ -17,6 +18,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <flink.version>2.1.3</flink.version>
+    <trino.version>476</trino.version>
     <kafka.version>4.2.1</kafka.version>
   </properties>
 
@@ -77,7 +79,7 @@
     <profile>
       <id>bench</id>
       <modules>
-        <module>../bench/kernel</module>
+        <module>bench/kernel</module>
       </modules>
     </profile>
     <!-- Formatting and Error Prone. A profile, so that users' first start downloads neither. -->

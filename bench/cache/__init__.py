@@ -1,0 +1,1 @@
+"""Our cache against Trino's own and against none, on slow storage."""

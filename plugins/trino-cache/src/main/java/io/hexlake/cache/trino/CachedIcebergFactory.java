@@ -1,0 +1,127 @@
+package io.hexlake.cache.trino;
+
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProviderFactory;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import io.trino.spi.connector.ConnectorFactory;
+import io.hexlake.cache.store.Figures;
+import io.trino.plugin.base.metrics.FileFormatDataSourceStats;
+import io.hexlake.cache.policy.FilterFile;
+import java.util.HashMap;
+import java.util.HashSet;
+import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
+import io.trino.plugin.iceberg.IcebergConnector;
+import io.trino.plugin.iceberg.IcebergConnectorFactory;
+import io.trino.plugin.iceberg.IcebergFileSystemFactory;
+import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
+import io.trino.plugin.iceberg.IcebergTransactionManager;
+import com.google.inject.Injector;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.util.function.LongSupplier;
+import java.util.Map;
+import io.trino.spi.NodeManager;
+import java.util.Optional;
+import io.trino.plugin.hive.orc.OrcReaderConfig;
+import io.hexlake.cache.store.PageCache;
+import io.trino.plugin.hive.parquet.ParquetReaderConfig;
+import io.hexlake.cache.policy.Placement;
+import java.lang.reflect.Proxy;
+import java.util.Set;
+import io.hexlake.cache.policy.Shadow;
+import java.util.function.Supplier;
+import io.trino.spi.connector.SystemTable;
+import io.trino.plugin.base.Versions;
+/**
+ * Trino's own Iceberg connector with two parts wrapped. The coordinator's split manager decides what
+ * is cached and where, and writes that on each split. A worker's file system follows it.
+ */
+final class CachedIcebergFactory implements ConnectorFactory {
+  private static final LongSupplier CLOCK = () -> System.nanoTime() / 1_000_000;
+
+  @Override
+  public String getName() {
+    return "iceberg_cached";
+  }
+
+  @Override
+  public Connector create(String catalog, Map<String, String> config, ConnectorContext context) {
+    Versions.checkStrictSpiVersionMatch(context, new IcebergConnectorFactory());
+    Map<String, String> properties = new HashMap<>(config);
+    CacheSettings settings = CacheSettings.takeFrom(properties);
+    IcebergConnector iceberg =
+        (IcebergConnector)
+            IcebergConnectorFactory.createConnector(
+                catalog,
+                properties,
+                context,
+                binder -> binder.bind(IcebergCacheKeyProvider.class).to(MetadataKeys.class),
+                Optional.empty());
+    Injector injector = iceberg.getInjector();
+    NodeManager nodes = context.getNodeManager();
+    ClassLoader loader = getClass().getClassLoader();
+
+    Figures figures = new Figures(catalog, () -> new Shadow(settings.shadowWindow(), CLOCK));
+    PageCache pages =
+        new PageCache(settings.directory(), settings.maxSize(), settings.pageSize(), figures, CLOCK);
+    FilterFile filter = new FilterFile(settings.filterFile());
+    Placement placement =
+        new Placement(settings.replicas(), settings.virtualNodes(), settings.gracePeriod(), CLOCK);
+
+    var splits =
+        new CacheSplitManager(
+            iceberg.getSplitManager(),
+            injector.getInstance(IcebergTransactionManager.class),
+            nodes,
+            filter,
+            placement);
+    var readers =
+        new IcebergPageSourceProviderFactory(
+            new CacheFileSystems(
+                injector.getInstance(IcebergFileSystemFactory.class),
+                nodes.getCurrentNode().getNodeIdentifier(),
+                pages,
+                figures),
+            injector.getInstance(FileFormatDataSourceStats.class),
+            injector.getInstance(OrcReaderConfig.class),
+            injector.getInstance(ParquetReaderConfig.class),
+            context.getTypeManager());
+    Set<SystemTable> tables = new HashSet<>(iceberg.getSystemTables());
+    tables.add(FigureTables.byTable(nodes, figures));
+    tables.add(FigureTables.byNode(nodes, settings, pages, filter));
+
+    return forwarding(
+        iceberg,
+        Map.of(
+            "getSplitManager",
+            () -> new ClassLoaderSafeConnectorSplitManager(splits, loader),
+            "getPageSourceProviderFactory",
+            () -> new ClassLoaderSafeConnectorPageSourceProviderFactory(readers, loader),
+            "getSystemTables",
+            () -> tables,
+            "shutdown",
+            () -> {
+              iceberg.shutdown();
+              pages.close();
+              figures.close();
+              return null;
+            }));
+  }
+
+  /** A connector that is the given one, except for some methods without parameters. */
+  private static Connector forwarding(Connector connector, Map<String, Supplier<?>> overrides) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          Supplier<?> override = overrides.get(method.getName());
+          try {
+            return override == null ? method.invoke(connector, arguments) : override.get();
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return (Connector)
+        Proxy.newProxyInstance(
+            CachedIcebergFactory.class.getClassLoader(), new Class<?>[] {Connector.class}, handler);
+  }
+}

@@ -1,0 +1,96 @@
+"""The cache plugin, in the shared stack's one Trino node."""
+
+import base64
+import json
+import shutil
+
+import httpx
+import pytest
+
+from support.cache import figures, set_filter, sources
+
+
+@pytest.fixture
+def lake(lake):
+    """Days 1 to 4 of a table, whose newest day was written first."""
+    lake.query(f"create schema {lake.schema}")
+    lake.query("create table trips (at timestamp(6), n bigint) with (partitioning = array['day(at)'])")
+    for day in (4, 1, 2, 3):
+        add_day(lake, day)
+    set_filter(lake, trips=2)
+    lake.run("cache", "status")
+    return lake
+
+
+def add_day(lake, day):
+    lake.query(
+        f"insert into trips select timestamp '2024-03-0{day} 12:00', n "
+        "from unnest(sequence(1, 1000)) as t (n)"
+    )
+
+
+def read_day(lake, day):
+    sql = f"select sum(n) from trips where date(at) = date '2024-03-0{day}'"
+    rows, used = sources(lake, "trips", sql)
+    assert rows == [(500_500,)]
+    return used["trino"]
+
+
+def test_the_newest_partitions_are_cached_and_roll_forward(lake):
+    assert [read_day(lake, day) for day in (1, 2, 3, 4, 3, 4)] == [
+        *({"bypass"}, {"bypass"}, {"storage"}, {"storage"}, {"cache"}, {"cache"})
+    ]
+    add_day(lake, 5)
+    assert [read_day(lake, day) for day in (3, 4, 5)] == [{"bypass"}, {"cache"}, {"storage"}]
+
+    path = set_filter(lake, trips=None)
+    assert read_day(lake, 1) == {"storage"}
+    path.write_text('{"databases": [')
+    assert read_day(lake, 1) == {"cache"}
+    assert "cache-filter.json is broken" in lake.run("cache", "status", status=1).stdout
+    set_filter(lake, other=None)
+    assert read_day(lake, 1) == {"bypass"}
+
+    name = f"hexlake.cache:type=Table,catalog=lake,schema={lake.schema},table=trips"
+    url = f"http://127.0.0.1:{lake.port('trino')}/v1/jmx/mbean/{name}/BytesFromCache"
+    bean = httpx.get(url, headers={"X-Trino-User": "test"}, trust_env=False)
+    assert bean.json() == figures(lake, "trips")["trino"][0] > 0
+
+
+def test_without_a_time_the_partitions_written_last_are_cached(lake):
+    lake.query("create table zones (city varchar, n bigint) with (partitioning = array['city'])")
+    for city in "bca":
+        lake.query(f"insert into zones values ('{city}', 1), ('{city}', 2)")
+    set_filter(lake, zones=2)
+    sql = "select sum(n) from zones where city = '{}'"
+    used = [sources(lake, "zones", sql.format(city))[1]["trino"] for city in "abc"]
+    assert used == [{"storage"}, {"bypass"}, {"storage"}]
+
+
+def test_a_damaged_or_missing_folder_gives_the_same_rows(lake):
+    read_day(lake, 4)
+    prefix = base64.urlsafe_b64encode(lake.schema.encode()).decode().rstrip("=")
+    [page] = lake.home.glob(f"cache/trino/**/{prefix}.*/0")
+    page.write_bytes(bytes(page.stat().st_size))
+    assert [read_day(lake, 4), read_day(lake, 4)] == [{"storage"}, {"cache"}]
+    shutil.rmtree(lake.home / "cache/trino")
+    assert [read_day(lake, 4), read_day(lake, 4)] == [{"storage"}, {"cache"}]
+    [worker] = json.loads(lake.run("cache", "status", "--json").stdout)["workers"]
+    assert worker["damaged_pages"] >= 2
+
+
+def test_advice_takes_a_table_that_is_read_again_and_not_one_that_is_scanned_once(lake):
+    path = set_filter(lake)
+    lake.query("create table copy as select * from trips")
+    lake.query("select sum(n) from copy")
+    for _ in range(3):
+        lake.query("select sum(n) from trips")
+    tables = json.loads(lake.run("cache", "status", "--json").stdout)["tables"]
+    own = {t["table_name"]: t for t in tables if t["schema_name"] == lake.schema}
+    blocks = lake.scalar('select sum((file_size_in_bytes + 4095) / 4096) from "trips$files"')
+    assert (own["trips"]["working_set_bytes"], own["trips"]["partitions_read"]) == (4096 * blocks, 4)
+    assert (own["trips"]["possible_hit_rate"], own["copy"]["possible_hit_rate"]) == (0.75, 0)
+
+    path.write_text(lake.run("cache", "advise").stdout)
+    assert {"name": lake.schema, "tables": [{"name": "trips"}]} in json.loads(path.read_text())["databases"]
+    assert read_day(lake, 1) == {"storage"}

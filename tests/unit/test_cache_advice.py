@@ -1,0 +1,19 @@
+from hexlake.lake.cache_advice import advise
+
+
+def table(name, size, hit_rate, partitions=1):
+    figures = {"working_set_bytes": size, "possible_hit_rate": hit_rate}
+    return {"schema_name": "s", "table_name": name, "partitions_read": partitions, **figures}
+
+
+def test_the_most_reused_tables_fill_the_disk_and_the_next_gets_what_partitions_fit():
+    tables = [
+        table("scanned_once", 10, 0.1),
+        table("daily", 1000, 0.8, partitions=10),
+        table("hot", 450, 0.99),
+        table("whole_or_nothing", 60, 0.7),
+        table("small", 50, 0.5),
+        table("not_read_lately", 0, None, partitions=0),
+    ]
+    chosen = [{"name": "hot"}, {"name": "daily", "maxCachedPartitions": 3}, {"name": "small"}]
+    assert advise(tables, 1000) == {"databases": [{"name": "s", "tables": chosen}]}
