@@ -102,7 +102,7 @@ def _stored(bench: Bench, table: str) -> tuple[int, int, float]:
     """Rows, bytes, and when the last of them were committed."""
     [(rows, size, committed_at)] = bench.query(
         "SELECT summary['total-records'], summary['total-files-size'], committed_at "
-        f"FROM \"{table}$snapshots\" WHERE summary['added-records'] > '0' "
+        f"FROM \"{table}$snapshots\" WHERE ELEMENT_AT(summary, 'added-records') > '0' "
         "ORDER BY committed_at DESC LIMIT 1"
     )
     return int(rows), int(size), committed_at.timestamp()

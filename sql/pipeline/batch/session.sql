@@ -8,7 +8,8 @@ SET 'table.dml-sync' = 'true';
 SET 'restart-strategy.type' = 'none';
 
 -- Flink sizes a batch stage by its input, but the last stage writes a thousand rows for each that
--- it reads. So every stage gets the cluster's default parallelism.
+-- it reads. So every stage gets the same parallelism, Iceberg's scans too.
+SET 'table.exec.resource.default-parallelism' = '${parallelism}';
 SET 'execution.batch.adaptive.auto-parallelism.enabled' = 'false';
 SET 'table.exec.iceberg.infer-source-parallelism' = 'false';
 

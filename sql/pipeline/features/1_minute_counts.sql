@@ -9,10 +9,11 @@ SELECT
     CASE WHEN actor_id IS NULL THEN COUNT(*) ELSE 1 END AS `count`
 FROM TUMBLE(TABLE timed_events, DESCRIPTOR (row_time), INTERVAL '1' MINUTE)
 GROUP BY
+    -- First, because a batch run sorts by these, and compares quickly only their first bytes.
+    actor_id,
     window_start,
     window_end,
     window_time,
     side,
     product,
-    actor_id,
     CASE WHEN actor_id IS NULL THEN cell END;

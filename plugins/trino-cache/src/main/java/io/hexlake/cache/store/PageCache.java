@@ -1,11 +1,13 @@
 package io.hexlake.cache.store;
 
+import java.nio.file.Files;
 import alluxio.conf.AlluxioProperties;
 import java.util.Arrays;
 import java.nio.ByteBuffer;
 import alluxio.client.file.cache.CacheManager;
 import alluxio.client.file.cache.CacheManagerOptions;
 import java.io.IOException;
+import java.util.zip.CRC32C;
 import alluxio.conf.InstancedConfiguration;
 import java.util.List;
 import io.airlift.log.Logger;
@@ -111,14 +113,15 @@ public final class PageCache implements AutoCloseable {
       return true;
     }
     AlluxioProperties properties = new AlluxioProperties();
-    properties.set(PropertyKey.USER_CLIENT_CACHE_DIRS, List.of(folder.toString()));
-    properties.set(PropertyKey.USER_CLIENT_CACHE_SIZE, List.of(capacity + "B"));
+    properties.set(PropertyKey.USER_CLIENT_CACHE_SIZE, capacity + "B");
     properties.set(PropertyKey.USER_CLIENT_CACHE_PAGE_SIZE, (pageSize + CHECKSUM_BYTES) + "B");
     properties.set(PropertyKey.USER_CLIENT_CACHE_ASYNC_RESTORE_ENABLED, false);
     properties.set(PropertyKey.USER_CLIENT_CACHE_ASYNC_WRITE_ENABLED, false);
     InstancedConfiguration configuration = new InstancedConfiguration(properties);
     try {
       CacheManagerOptions options = CacheManagerOptions.create(configuration);
+      // Not as a property, where a comma would split it. Alluxio deletes what it finds in there.
+      options.getPageStoreOptions().getFirst().setRootDir(Files.createDirectories(folder.resolve("pages")));
       var pages = new CountingMetaStore(PageStoreDir.createPageStoreDirs(options), figures);
       store = CacheManager.Factory.create(configuration, options, pages);
     } catch (IOException | RuntimeException e) {

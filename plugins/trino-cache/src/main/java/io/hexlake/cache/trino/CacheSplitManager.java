@@ -1,5 +1,6 @@
 package io.hexlake.cache.trino;
 
+import io.trino.plugin.iceberg.HexlakeTables;
 import java.util.ArrayList;
 import io.hexlake.cache.policy.CacheFilter;
 import java.util.concurrent.CompletableFuture;
@@ -72,10 +73,7 @@ final class CacheSplitManager implements ConnectorSplitManager {
     if (limit == 0 || limit == CacheFilter.ALL_PARTITIONS) {
       return new PlacedSplits(source, name, partition -> limit > 0);
     }
-    Table current =
-        transactions
-            .get(transaction, session.getIdentity())
-            .getIcebergTable(session, table.getSchemaTableName());
+    Table current = HexlakeTables.of(transactions.get(transaction, session.getIdentity()), session, table);
     return new PlacedSplits(source, name, newest.of(current, limit)::contains);
   }
 
