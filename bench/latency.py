@@ -87,13 +87,13 @@ def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=60, help="measured per variant")
-    parser.add_argument("--minutes", type=int, default=5, help="measured with 20 cities")
+    parser.add_argument("--seconds", type=int, default=40, help="measured per variant")
+    parser.add_argument("--minutes", type=int, default=4, help="measured with 20 cities")
     options = parser.parse_args()
     lags = {}
     with own_stack() as bench:
         say("Warming up")
-        raw_lags(bench.using(schema="warm_up"), TUNED, 45)
+        raw_lags(bench.using(schema="warm_up"), TUNED, 20)
         for number, variant in enumerate(VARIANTS):
             say(f"One city, {variant.name}")
             lags[variant.name] = raw_lags(

@@ -27,11 +27,11 @@ def sample(bench: Bench) -> tuple[int, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cities", type=int, default=10)
+    parser.add_argument("--cities", type=int, default=2)
     parser.add_argument("--minutes", type=int, default=60, help="at least 40")
     options = parser.parse_args()
     samples = []
-    with own_stack() as bench, streaming(bench, options.cities, 60 * options.minutes) as end:
+    with own_stack() as bench, streaming(bench, options.cities, 60 * options.minutes, 0.5) as end:
         while (due := time.time() + 60 - (time.time() - _SAMPLED_SECOND) % 60) < end:
             time.sleep(due - time.time())
             samples.append(sample(bench))

@@ -143,11 +143,17 @@ def main() -> None:
     if any(run.results != uncached.results for run in runs.values()):
         raise SystemExit("The catalogs gave different results")
 
-    hit_rates = {n: 1 - run.bytes_from_storage / uncached.bytes_from_storage for n, run in runs.items()}
+    hit_rates = {
+        n: 1 - run.bytes_from_storage / uncached.bytes_from_storage for n, run in runs.items()
+    }
     on_join, by_modulo, on_restart = ring_moves()
     say(f"{data_bytes / 2**20:.0f} MB of tables, and {WORKERS * MEGABYTES_EACH} MB of each cache")
     rows = [
-        [name, *(round(s, 1) for s in (run.scan_seconds, run.query_seconds, run.seconds)), round(hit_rates[name], 3)]
+        [
+            name,
+            *(round(s, 1) for s in (run.scan_seconds, run.query_seconds, run.seconds)),
+            round(hit_rates[name], 3),
+        ]
         for name, run in runs.items()
     ]
     figures = {

@@ -52,14 +52,19 @@ def fill(
 
 
 @contextmanager
-def streaming(bench: Bench, city_count: int, seconds: float) -> Iterator[float]:
-    """Runs a stream in real time, yields when it will end, and then checks what it stored."""
+def streaming(
+    bench: Bench, city_count: int, seconds: float, pause: float = 0.005
+) -> Iterator[float]:
+    """Runs a stream in real time, yields when it will end, and then checks what it stored.
+
+    Events are sent in bursts, at least `pause` seconds apart.
+    """
     bench = bench.within(cities.first(city_count))
     bench.run("stream", "start")
     start = time.time() + _SECONDS_TO_SETTLE / 3
     end = time.time() + _SECONDS_TO_SETTLE + seconds
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        sending = pool.submit(_send_in_real_time, bench, city_count, start, end)
+        sending = pool.submit(_send_in_real_time, bench, city_count, start, end, pause)
         time.sleep(_SECONDS_TO_SETTLE)
         yield end
         sent = sending.result()
@@ -70,7 +75,9 @@ def streaming(bench: Bench, city_count: int, seconds: float) -> Iterator[float]:
         raise SystemExit(f"{sent:,} events were sent. {stored:,} are stored, {late:,} of them late")
 
 
-def _send_in_real_time(bench: Bench, city_count: int, start: float, end: float) -> int:
+def _send_in_real_time(
+    bench: Bench, city_count: int, start: float, end: float, pause: float
+) -> int:
     """Sends each event of a period at its own time, and returns how many there were."""
     load = cities.first(city_count)
     sender, partitions = _sender(bench)
@@ -81,7 +88,7 @@ def _send_in_real_time(bench: Bench, city_count: int, start: float, end: float) 
         takewhile(lambda event: event[0] < 1000 * end, due), cycle(partitions)
     ):
         if (early := millis / 1000 - time.time()) > 0:
-            time.sleep(max(early, 0.005))
+            time.sleep(max(early, pause))
         sender.send(message, partition)
         sent += 1
     sender.flush()

@@ -50,6 +50,7 @@ class Bench:
         )
         if result.returncode != 0:
             sys.exit(f"hexlake {' '.join(arguments)} failed:\n{result.stdout}{result.stderr}")
+        sys.stderr.write("".join(result.stderr.partition("Warning:")[1:]))
         return result.stdout
 
     def schema(self) -> Schema:

@@ -53,6 +53,8 @@ restart-strategy.exponential-delay.max-backoff: 10s
 heartbeat.interval: 2s
 heartbeat.timeout: 40s
 slot.request.timeout: 2min
+# A cold TaskManager on a busy machine can take longer than the stock 10 s to accept fifty tasks.
+pekko.ask.timeout: 1min
 # A TaskManager waits for its JobManager for months, and finds it again quickly.
 taskmanager.registration.timeout: 200d
 cluster.registration.error-delay: 1s

@@ -14,7 +14,9 @@ from support.cache import figures, set_filter, sources
 def lake(lake):
     """Days 1 to 4 of a table, whose newest day was written first."""
     lake.query(f"create schema {lake.schema}")
-    lake.query("create table trips (at timestamp(6), n bigint) with (partitioning = array['day(at)'])")
+    lake.query(
+        "create table trips (at timestamp(6), n bigint) with (partitioning = array['day(at)'])"
+    )
     for day in (4, 1, 2, 3):
         add_day(lake, day)
     set_filter(lake, trips=2)
@@ -88,9 +90,14 @@ def test_advice_takes_a_table_that_is_read_again_and_not_one_that_is_scanned_onc
     tables = json.loads(lake.run("cache", "status", "--json").stdout)["tables"]
     own = {t["table_name"]: t for t in tables if t["schema_name"] == lake.schema}
     blocks = lake.scalar('select sum((file_size_in_bytes + 4095) / 4096) from "trips$files"')
-    assert (own["trips"]["working_set_bytes"], own["trips"]["partitions_read"]) == (4096 * blocks, 4)
+    assert (own["trips"]["working_set_bytes"], own["trips"]["partitions_read"]) == (
+        4096 * blocks,
+        4,
+    )
     assert (own["trips"]["possible_hit_rate"], own["copy"]["possible_hit_rate"]) == (0.75, 0)
 
     path.write_text(lake.run("cache", "advise").stdout)
-    assert {"name": lake.schema, "tables": [{"name": "trips"}]} in json.loads(path.read_text())["databases"]
+    assert {"name": lake.schema, "tables": [{"name": "trips"}]} in json.loads(path.read_text())[
+        "databases"
+    ]
     assert read_day(lake, 1) == {"storage"}

@@ -62,7 +62,10 @@ def test_each_file_has_one_owner_and_a_recreated_table_is_read_anew(lake):
     for factor in (1, 2):
         expected = create_parts(lake, factor)
         for place in ("storage", "cache"):
-            assert sources(lake, "parts", SUM) == (expected, dict.fromkeys(WORKERS, frozenset({place})))
+            assert sources(lake, "parts", SUM) == (
+                expected,
+                dict.fromkeys(WORKERS, frozenset({place})),
+            )
         assert lake.query(SUM.replace("parts", "uncached.hexlake.parts")) == expected
 
 
@@ -88,8 +91,14 @@ def test_an_unwritable_folder_is_reported_and_fails_no_query(lake):
     folder.touch()
     lake.query(SUM)
     rows, used = sources(lake, "parts", SUM)
-    assert (rows, used["trino-worker-1"], used["trino-worker-2"]) == (expected, {"storage"}, {"cache"})
-    assert "On trino-worker-1, the cache cannot write" in lake.run("cache", "status", status=1).stdout
+    assert (rows, used["trino-worker-1"], used["trino-worker-2"]) == (
+        expected,
+        {"storage"},
+        {"cache"},
+    )
+    assert (
+        "On trino-worker-1, the cache cannot write" in lake.run("cache", "status", status=1).stdout
+    )
 
 
 def test_workers_can_be_taken_away(lake):

@@ -32,7 +32,9 @@ def sources(lake, table, sql):
     used = {
         node: {
             name
-            for name, old, new in zip(("cache", "storage", "bypass"), before.get(node, (0, 0, 0)), now, strict=True)
+            for name, old, new in zip(
+                ("cache", "storage", "bypass"), before.get(node, (0, 0, 0)), now, strict=True
+            )
             if new > old
         }
         for node, now in figures(lake, table).items()

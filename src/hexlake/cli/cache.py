@@ -43,7 +43,11 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
     """Show the cache's figures by table and worker. Fails if its filter or a folder is broken."""
     tables, nodes = _read(stack)
     workers = [node for node in nodes if node["is_worker"]]
-    problems = [f"On {n['node_id']}, the cache {n['folder_problem']}." for n in workers if n["folder_problem"]]
+    problems = [
+        f"On {n['node_id']}, the cache {n['folder_problem']}."
+        for n in workers
+        if n["folder_problem"]
+    ]
     problems += [
         f"catalogs/cache-filter.json is broken, and the last good one applies: {n['filter_problem']}"
         for n in nodes
@@ -51,7 +55,11 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
     ]
     if as_json:
         shown = [{name: worker[name] for name in _WORKER_COLUMNS} for worker in workers]
-        print(json.dumps(jsonable({"tables": tables, "workers": shown, "problems": problems}), indent=2))
+        print(
+            json.dumps(
+                jsonable({"tables": tables, "workers": shown, "problems": problems}), indent=2
+            )
+        )
     else:
         _show(tables, _TABLE_COLUMNS)
         print()

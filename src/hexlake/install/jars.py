@@ -29,7 +29,10 @@ def _built() -> Path:
     maven = Maven()
     paths = [PACKAGED / "pom.xml"]
     for folder in _MODULES:
-        paths += [*PACKAGED.glob(f"{folder}/*/pom.xml"), *PACKAGED.glob(f"{folder}/*/src/main/**/*")]
+        paths += [
+            *PACKAGED.glob(f"{folder}/*/pom.xml"),
+            *PACKAGED.glob(f"{folder}/*/src/main/**/*"),
+        ]
     hashes = {str(p.relative_to(PACKAGED)): _sha256(p) for p in sorted(paths) if p.is_file()}
 
     def build(folder: Path) -> None:
