@@ -70,10 +70,14 @@ def raw_lags(bench: Bench, variant: Variant, seconds: float) -> list[float]:
 def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
     """For each minute, from its end until a query in Trino has returned its rows."""
     seen: dict[datetime, float] = {}
-    with streaming(bench, VISIBLE_CITIES, 60 * minutes + 30) as end:
+    with streaming(bench, VISIBLE_CITIES, 60 * minutes + 45, 0.05) as end:
         trino, began = bench.schema().trino(), datetime.now(UTC)
         while time.time() < end:
             since = max(seen, default=began)
+            # Asking sooner would only take the cores from the stream.
+            time.sleep(
+                max(0, (since.timestamp() // 60 + 1) * 60 + LATENESS_MS / 1000 - time.time())
+            )
             [query] = split(
                 f"SELECT DISTINCT window_end FROM features WHERE window_end > TIMESTAMP '{since}'"
             )
@@ -87,13 +91,13 @@ def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=40, help="measured per variant")
+    parser.add_argument("--seconds", type=int, default=60, help="measured per variant")
     parser.add_argument("--minutes", type=int, default=4, help="measured with 20 cities")
     options = parser.parse_args()
     lags = {}
     with own_stack() as bench:
         say("Warming up")
-        raw_lags(bench.using(schema="warm_up"), TUNED, 20)
+        seconds_until_visible(bench.using(schema="warm_up"), 2)
         for number, variant in enumerate(VARIANTS):
             say(f"One city, {variant.name}")
             lags[variant.name] = raw_lags(

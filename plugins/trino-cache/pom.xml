@@ -72,6 +72,14 @@
       <artifactId>trino-filesystem-cache-alluxio</artifactId>
       <version>${trino.version}</version>
       <scope>provided</scope>
+      <!-- Its version ranges would make Maven ask every repository that Alluxio's POM names. -->
+      <exclusions><exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-api</artifactId>
+      <version>1.70.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.airlift</groupId>

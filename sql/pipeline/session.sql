@@ -1,8 +1,8 @@
 -- Minutes and hours are those of UTC, whatever zone the client is in.
 SET 'table.local-time-zone' = 'UTC';
 
--- Flink cuts longer generated methods into pieces, and turns their variables into fields. That makes
--- a projection of 58 columns several times slower. Stock: 4000.
+-- Flink cuts longer generated methods into pieces, and turns their variables into fields, which
+-- slows a projection of 58 columns. Stock: 4000.
 SET 'table.generated-code.max-length' = '30000';
 
 -- The h3_ and hexlake_ functions.

@@ -49,7 +49,7 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
         if n["folder_problem"]
     ]
     problems += [
-        f"catalogs/cache-filter.json is broken, and the last good one applies: {n['filter_problem']}"
+        f"catalogs/cache-filter.json is broken, so the last good one stays: {n['filter_problem']}"
         for n in nodes
         if n["filter_problem"]
     ]

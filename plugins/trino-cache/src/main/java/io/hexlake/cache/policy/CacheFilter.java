@@ -1,14 +1,15 @@
 package io.hexlake.cache.policy;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.util.HashMap;
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.fasterxml.jackson.core.StreamReadFeature;
+
 /** Which tables are cached, and how many partitions of each. */
 public final class CacheFilter {
   public static final CacheFilter NOTHING = new CacheFilter(Map.of());
@@ -55,7 +56,8 @@ public final class CacheFilter {
 
   /** Zero for a table that is not cached. An entry under its own schema wins over one under *. */
   public int maxCachedPartitions(TableName name) {
-    return limits.getOrDefault(name, limits.getOrDefault(new TableName(ANY_SCHEMA, name.table()), 0));
+    return limits.getOrDefault(
+        name, limits.getOrDefault(new TableName(ANY_SCHEMA, name.table()), 0));
   }
 
   private static JsonNode list(JsonNode parent, String field) {

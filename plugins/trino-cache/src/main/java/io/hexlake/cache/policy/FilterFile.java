@@ -1,10 +1,11 @@
 package io.hexlake.cache.policy;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import io.airlift.log.Logger;
-import java.util.Optional;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+
 /** A filter that follows its file, and stays as it last was while the file is broken. */
 public final class FilterFile {
   private static final Logger LOG = Logger.get(FilterFile.class);

@@ -4,15 +4,16 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongSupplier;
+
 /**
  * Chooses the workers that should read and cache a file. Thread-safe.
  *
- * <p>A worker stays on the ring for a grace period after it is first missed, so its restart moves no
- * key. A file goes to its first owner that is present. The other owners are offered too only while
- * that one is busy, because each worker that reads a file keeps a copy.
+ * <p>A worker stays on the ring for a grace period after it is first missed, so its restart moves
+ * no key. A file goes to its first owner that is present. The other owners are offered too only
+ * while that one is busy, because each worker that reads a file keeps a copy.
  */
 public final class Placement {
   /** A worker is busy if it was lately given this many full splits, and more than its share. */

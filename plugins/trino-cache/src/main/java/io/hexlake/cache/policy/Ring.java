@@ -1,5 +1,7 @@
 package io.hexlake.cache.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,8 +10,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 
 /** Consistent hashing. A key's owners depend on the ids of the members and on nothing else. */
 public final class Ring {

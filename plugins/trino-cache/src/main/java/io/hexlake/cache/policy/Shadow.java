@@ -1,17 +1,18 @@
 package io.hexlake.cache.policy;
 
-import java.time.Duration;
 import io.airlift.stats.cardinality.HyperLogLog;
-import java.util.function.LongSupplier;
+import java.time.Duration;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
+
 /**
  * What a cache without limits would hold of one table, from the pages that were read lately.
  * Thread-safe, and at most 50 kB whatever is read.
  *
- * <p>Distinct blocks are counted with HyperLogLog, because sketches of several workers can be merged
- * and a table that is not cached is read by all of them. The window is cut into slots, so it covers
- * from four fifths of its length to all of it.
+ * <p>Distinct blocks are counted with HyperLogLog, because sketches of several workers can be
+ * merged and a table that is not cached is read by all of them. The window is cut into slots, so it
+ * covers from four fifths of its length to all of it.
  */
 public final class Shadow {
   /** A page counts as the blocks that it would take on a disk. */

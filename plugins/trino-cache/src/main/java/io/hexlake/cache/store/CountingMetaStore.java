@@ -1,13 +1,14 @@
 package io.hexlake.cache.store;
 
-import alluxio.client.quota.CacheScope;
 import alluxio.client.file.cache.DefaultPageMetaStore;
-import java.util.List;
-import java.util.Optional;
 import alluxio.client.file.cache.PageId;
 import alluxio.client.file.cache.PageInfo;
-import alluxio.exception.PageNotFoundException;
 import alluxio.client.file.cache.store.PageStoreDir;
+import alluxio.client.quota.CacheScope;
+import alluxio.exception.PageNotFoundException;
+import java.util.List;
+import java.util.Optional;
+
 /** Alluxio's list of pages, which also tells each table's figures what comes and goes. */
 final class CountingMetaStore extends DefaultPageMetaStore {
   private final Figures figures;

@@ -1,14 +1,15 @@
 package io.hexlake.cache.store;
 
-import java.util.concurrent.ConcurrentHashMap;
-import javax.management.JMException;
 import io.airlift.log.Logger;
+import io.hexlake.cache.policy.Shadow;
+import io.hexlake.cache.policy.TableName;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
-import javax.management.ObjectName;
-import io.hexlake.cache.policy.Shadow;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import io.hexlake.cache.policy.TableName;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
 /** The figures of all tables of a catalog on this node, each also a JMX bean. */
 public final class Figures implements AutoCloseable {
   private static final Logger LOG = Logger.get(Figures.class);

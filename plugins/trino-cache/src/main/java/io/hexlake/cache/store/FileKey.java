@@ -1,21 +1,22 @@
 package io.hexlake.cache.store;
 
-import java.util.Base64;
-import com.google.common.hash.Hashing;
-import java.util.Optional;
-import io.hexlake.cache.policy.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
+import io.hexlake.cache.policy.TableName;
+import java.util.Base64;
+import java.util.Optional;
 
 /**
- * One version of one file, as the name of its folder in the cache. The name begins with the table's,
- * so that pages found after a restart are counted for the right table.
+ * One version of one file, as the name of its folder in the cache. The name begins with the
+ * table's, so that pages found after a restart are counted for the right table.
  */
 public record FileKey(String id, long hash) {
   /** The location has the scheme and bucket. */
   public static FileKey of(TableName table, String location, long length) {
     var hash = Hashing.murmur3_128().hashString(length + " " + location, UTF_8);
-    return new FileKey(encode(table.schema()) + "." + encode(table.table()) + "." + hash, hash.asLong());
+    return new FileKey(
+        encode(table.schema()) + "." + encode(table.table()) + "." + hash, hash.asLong());
   }
 
   /** Empty for a folder that is not ours. */

@@ -1,26 +1,26 @@
 package io.hexlake.cache.store;
 
-import java.nio.file.Files;
-import alluxio.conf.AlluxioProperties;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import alluxio.client.file.cache.CacheManager;
 import alluxio.client.file.cache.CacheManagerOptions;
-import java.io.IOException;
-import java.util.zip.CRC32C;
-import alluxio.conf.InstancedConfiguration;
-import java.util.List;
-import io.airlift.log.Logger;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongSupplier;
-import java.util.Optional;
 import alluxio.client.file.cache.PageId;
 import alluxio.client.file.cache.store.PageStoreDir;
-import java.nio.file.Path;
+import alluxio.conf.AlluxioProperties;
+import alluxio.conf.InstancedConfiguration;
 import alluxio.conf.PropertyKey;
+import io.airlift.log.Logger;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+import java.util.zip.CRC32C;
+
 /**
- * Alluxio's page store, made safe to trust: no fault of the folder throws, and a page is served only
- * if it matches the checksum that is stored after it. Alluxio itself has no checksums.
+ * Alluxio's page store, made safe to trust: no fault of the folder throws, and a page is served
+ * only if it matches the checksum that is stored after it. Alluxio itself has no checksums.
  */
 public final class PageCache implements AutoCloseable {
   private static final Logger LOG = Logger.get(PageCache.class);
@@ -70,7 +70,8 @@ public final class PageCache implements AutoCloseable {
     PageId id = new PageId(file.id(), index);
     byte[] page = new byte[length + CHECKSUM_BYTES];
     int read = store.get(id, page.length, page, 0);
-    if (read == page.length && ByteBuffer.wrap(page).getInt(length) == checksum(file, index, page, length)) {
+    if (read == page.length
+        && ByteBuffer.wrap(page).getInt(length) == checksum(file, index, page, length)) {
       return page;
     }
     if (read != 0) {
@@ -89,7 +90,8 @@ public final class PageCache implements AutoCloseable {
     ByteBuffer.wrap(page).putInt(length, checksum(file, index, page, length));
     PageId id = new PageId(file.id(), index);
     // The first try can fail because another thread has just removed the file's emptied folder.
-    if (store.put(id, page) || store.put(id, page)) {
+    boolean isStored = store.put(id, page);
+    if (isStored || store.put(id, page)) {
       problem = null;
     } else {
       fail("cannot write to " + folder);
@@ -121,7 +123,10 @@ public final class PageCache implements AutoCloseable {
     try {
       CacheManagerOptions options = CacheManagerOptions.create(configuration);
       // Not as a property, where a comma would split it. Alluxio deletes what it finds in there.
-      options.getPageStoreOptions().getFirst().setRootDir(Files.createDirectories(folder.resolve("pages")));
+      options
+          .getPageStoreOptions()
+          .getFirst()
+          .setRootDir(Files.createDirectories(folder.resolve("pages")));
       var pages = new CountingMetaStore(PageStoreDir.createPageStoreDirs(options), figures);
       store = CacheManager.Factory.create(configuration, options, pages);
     } catch (IOException | RuntimeException e) {

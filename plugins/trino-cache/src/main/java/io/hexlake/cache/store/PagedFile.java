@@ -1,11 +1,12 @@
 package io.hexlake.cache.store;
 
-import java.util.BitSet;
-import java.nio.ByteBuffer;
+import io.hexlake.cache.policy.TableName;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.Objects;
-import io.hexlake.cache.policy.TableName;
+
 /** One opened file, read through the cache or past it. Not thread-safe. */
 public final class PagedFile {
   public interface Storage {
@@ -25,7 +26,12 @@ public final class PagedFile {
   private final BitSet seenPages = new BitSet();
 
   public PagedFile(
-      PageCache cache, Figures figures, Purpose purpose, String location, long fileLength, Storage storage) {
+      PageCache cache,
+      Figures figures,
+      Purpose purpose,
+      String location,
+      long fileLength,
+      Storage storage) {
     this.cache = cache;
     this.figures = figures.of(purpose.table());
     this.purpose = purpose;
@@ -80,7 +86,9 @@ public final class PagedFile {
 
   /** Once for each page, or a single scan in small reads would look like one that repeats. */
   private void tellShadow(int first, int end) {
-    for (int page = seenPages.nextClearBit(first); page < end; page = seenPages.nextClearBit(page)) {
+    for (int page = seenPages.nextClearBit(first);
+        page < end;
+        page = seenPages.nextClearBit(page)) {
       seenPages.set(page);
       figures.shadow().add(purpose.partition(), key.hash(), startOf(page), lengthOf(page));
     }

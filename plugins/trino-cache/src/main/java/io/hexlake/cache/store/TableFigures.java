@@ -1,7 +1,8 @@
 package io.hexlake.cache.store;
 
-import java.util.concurrent.atomic.LongAdder;
 import io.hexlake.cache.policy.Shadow;
+import java.util.concurrent.atomic.LongAdder;
+
 public final class TableFigures implements TableFiguresMXBean {
   final LongAdder fromCache = new LongAdder();
   final LongAdder fromStorage = new LongAdder();

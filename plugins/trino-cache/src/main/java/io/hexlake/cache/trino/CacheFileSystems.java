@@ -1,22 +1,23 @@
 package io.hexlake.cache.trino;
 
-import io.trino.filesystem.cache.CacheFileSystem;
-import java.util.Collection;
-import io.trino.spi.security.ConnectorIdentity;
 import io.hexlake.cache.store.Figures;
-import java.util.HashMap;
-import java.io.IOException;
-import io.trino.plugin.iceberg.IcebergFileSystemFactory;
-import io.trino.filesystem.Location;
-import java.util.Map;
-import java.util.Optional;
 import io.hexlake.cache.store.PageCache;
 import io.hexlake.cache.store.PagedFile;
+import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.filesystem.cache.TrinoFileSystemCache;
 import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.TrinoInputStream;
+import io.trino.filesystem.cache.CacheFileSystem;
+import io.trino.filesystem.cache.TrinoFileSystemCache;
+import io.trino.plugin.iceberg.IcebergFileSystemFactory;
+import io.trino.spi.security.ConnectorIdentity;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
 /** Gives each split a file system that reads as the split's note says. */
 record CacheFileSystems(
     IcebergFileSystemFactory iceberg, String nodeId, PageCache pages, Figures figures)
@@ -31,7 +32,8 @@ record CacheFileSystems(
       return storage;
     }
     SplitNote note = found.get();
-    var purpose = new PagedFile.Purpose(note.table(), note.partition(), note.workers().contains(nodeId));
+    var purpose =
+        new PagedFile.Purpose(note.table(), note.partition(), note.workers().contains(nodeId));
     return new CacheFileSystem(
         storage, new SplitCache(purpose), file -> Optional.of(file.location().toString()));
   }
@@ -48,7 +50,9 @@ record CacheFileSystems(
       long length = file.length();
       TrinoInput storage = file.newInput();
       return new Input(
-          new PagedFile(pages, figures, purpose, location, length, storage::readFully), length, storage);
+          new PagedFile(pages, figures, purpose, location, length, storage::readFully),
+          length,
+          storage);
     }
 
     /** Only Avro is read as a stream. */

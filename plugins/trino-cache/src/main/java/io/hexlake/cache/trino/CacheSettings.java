@@ -1,10 +1,11 @@
 package io.hexlake.cache.trino;
 
 import io.airlift.units.DataSize;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.Map;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Function;
+
 /** The {@code cache.} properties of a catalog. docs/cache.md says what each means. */
 record CacheSettings(
     Path directory,
@@ -19,7 +20,8 @@ record CacheSettings(
   /** Removes ours from the properties. Iceberg's connector then refuses any that is misspelt. */
   static CacheSettings takeFrom(Map<String, String> properties) {
     if (Boolean.parseBoolean(properties.get("fs.cache.enabled"))) {
-      throw new IllegalArgumentException("Remove fs.cache.enabled: this connector has its own cache");
+      throw new IllegalArgumentException(
+          "Remove fs.cache.enabled: this connector has its own cache");
     }
     long pageSize = take(properties, "page-size", "128kB", text -> bytes(text, "4kB", "16MB"));
     return new CacheSettings(
@@ -37,7 +39,8 @@ record CacheSettings(
       Map<String, String> properties, String name, String byDefault, Function<String, T> parse) {
     String given = properties.remove("cache." + name);
     if (given == null && byDefault == null) {
-      throw new IllegalArgumentException("The catalog property cache.%s is missing".formatted(name));
+      throw new IllegalArgumentException(
+          "The catalog property cache.%s is missing".formatted(name));
     }
     try {
       return parse.apply(given == null ? byDefault : given);
@@ -49,7 +52,8 @@ record CacheSettings(
 
   private static long bytes(String text, String smallest, String largest) {
     DataSize size = DataSize.valueOf(text);
-    if (size.compareTo(DataSize.valueOf(smallest)) < 0 || size.compareTo(DataSize.valueOf(largest)) > 0) {
+    if (size.compareTo(DataSize.valueOf(smallest)) < 0
+        || size.compareTo(DataSize.valueOf(largest)) > 0) {
       throw new IllegalArgumentException("must be from %s to %s".formatted(smallest, largest));
     }
     return size.toBytes();

@@ -1,37 +1,37 @@
 package io.hexlake.cache.trino;
 
-import io.trino.plugin.iceberg.HexlakeTables;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import io.hexlake.cache.policy.CacheFilter;
-import java.util.concurrent.CompletableFuture;
+import io.hexlake.cache.policy.FilterFile;
+import io.hexlake.cache.policy.Placement;
+import io.hexlake.cache.policy.TableName;
+import io.trino.plugin.iceberg.HexlakeTables;
+import io.trino.plugin.iceberg.IcebergSplit;
+import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.IcebergTransactionManager;
+import io.trino.spi.HostAddress;
+import io.trino.spi.NodeManager;
+import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
-import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilter;
-import io.hexlake.cache.policy.FilterFile;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.metrics.Metrics;
+import java.util.ArrayList;
 import java.util.HashMap;
-import com.google.common.hash.Hashing;
-import io.trino.spi.HostAddress;
-import io.trino.plugin.iceberg.IcebergSplit;
-import io.trino.plugin.iceberg.IcebergTableHandle;
-import io.trino.plugin.iceberg.IcebergTransactionManager;
 import java.util.List;
 import java.util.Map;
-import io.trino.spi.metrics.Metrics;
-import io.trino.spi.NodeManager;
 import java.util.Objects;
-import io.hexlake.cache.policy.Placement;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import io.trino.spi.SplitWeight;
 import org.apache.iceberg.Table;
-import io.hexlake.cache.policy.TableName;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 
 /** Sends each split of a cached partition to its owner. Other splits may go anywhere. */
 final class CacheSplitManager implements ConnectorSplitManager {
@@ -73,7 +73,8 @@ final class CacheSplitManager implements ConnectorSplitManager {
     if (limit == 0 || limit == CacheFilter.ALL_PARTITIONS) {
       return new PlacedSplits(source, name, partition -> limit > 0);
     }
-    Table current = HexlakeTables.of(transactions.get(transaction, session.getIdentity()), session, table);
+    Table current =
+        HexlakeTables.of(transactions.get(transaction, session.getIdentity()), session, table);
     return new PlacedSplits(source, name, newest.of(current, limit)::contains);
   }
 
@@ -91,7 +92,9 @@ final class CacheSplitManager implements ConnectorSplitManager {
     private final Predicate<NewestPartitions.Partition> isCached;
 
     PlacedSplits(
-        ConnectorSplitSource source, TableName table, Predicate<NewestPartitions.Partition> isCached) {
+        ConnectorSplitSource source,
+        TableName table,
+        Predicate<NewestPartitions.Partition> isCached) {
       this.source = source;
       this.table = table;
       this.isCached = isCached;
@@ -104,7 +107,9 @@ final class CacheSplitManager implements ConnectorSplitManager {
 
     private ConnectorSplitBatch place(ConnectorSplitBatch batch) {
       Map<String, HostAddress> addresses = new HashMap<>();
-      nodes.getWorkerNodes().forEach(node -> addresses.put(node.getNodeIdentifier(), node.getHostAndPort()));
+      nodes
+          .getWorkerNodes()
+          .forEach(node -> addresses.put(node.getNodeIdentifier(), node.getHostAndPort()));
       placement.observe(addresses.keySet());
       List<ConnectorSplit> splits = new ArrayList<>();
       batch.getSplits().forEach(split -> splits.add(place((IcebergSplit) split, addresses)));
@@ -113,8 +118,10 @@ final class CacheSplitManager implements ConnectorSplitManager {
 
     private IcebergSplit place(IcebergSplit split, Map<String, HostAddress> addresses) {
       var partition =
-          new NewestPartitions.Partition(split.getPartitionSpecJson(), split.getPartitionDataJson());
-      double weight = (double) split.getSplitWeight().getRawValue() / SplitWeight.standard().getRawValue();
+          new NewestPartitions.Partition(
+              split.getPartitionSpecJson(), split.getPartitionDataJson());
+      double weight =
+          (double) split.getSplitWeight().getRawValue() / SplitWeight.standard().getRawValue();
       List<String> workers =
           isCached.test(partition) ? placement.place(split.getPath(), weight) : List.of();
       long hash = Hashing.murmur3_128().hashString(partition.values(), UTF_8).asLong();

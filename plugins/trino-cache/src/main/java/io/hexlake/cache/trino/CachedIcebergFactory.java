@@ -1,45 +1,44 @@
 package io.hexlake.cache.trino;
 
+import com.google.inject.Injector;
+import io.hexlake.cache.policy.FilterFile;
+import io.hexlake.cache.policy.Placement;
+import io.hexlake.cache.policy.Shadow;
+import io.hexlake.cache.store.Figures;
+import io.hexlake.cache.store.PageCache;
+import io.trino.plugin.base.Versions;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProviderFactory;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
-import io.trino.spi.connector.Connector;
-import io.trino.spi.connector.ConnectorContext;
-import io.trino.spi.connector.ConnectorFactory;
-import io.hexlake.cache.store.Figures;
 import io.trino.plugin.base.metrics.FileFormatDataSourceStats;
-import io.hexlake.cache.policy.FilterFile;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
+import io.trino.plugin.hive.orc.OrcReaderConfig;
+import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.plugin.iceberg.IcebergConnector;
 import io.trino.plugin.iceberg.IcebergConnectorFactory;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
 import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
 import io.trino.plugin.iceberg.IcebergTransactionManager;
-import com.google.inject.Injector;
+import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
+import io.trino.spi.NodeManager;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import io.trino.spi.connector.ConnectorFactory;
+import io.trino.spi.connector.SystemTable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import io.trino.spi.NodeManager;
-import java.util.Optional;
-import io.trino.plugin.hive.orc.OrcReaderConfig;
-import io.hexlake.cache.store.PageCache;
-import io.trino.plugin.hive.parquet.ParquetReaderConfig;
-import io.hexlake.cache.policy.Placement;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import io.hexlake.cache.policy.Shadow;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import io.trino.spi.connector.SystemTable;
-import io.trino.plugin.base.Versions;
+
 /**
- * Trino's own Iceberg connector with two parts wrapped. The coordinator's split manager decides what
- * is cached and where, and writes that on each split. A worker's file system follows it.
+ * Trino's own Iceberg connector with two parts wrapped. The coordinator's split manager decides
+ * what is cached and where, and writes that on each split. A worker's file system follows it.
  */
 final class CachedIcebergFactory implements ConnectorFactory {
-  private static final LongSupplier CLOCK = () -> System.nanoTime() / 1_000_000;
-
   @Override
   public String getName() {
     return "iceberg_cached";
@@ -62,12 +61,14 @@ final class CachedIcebergFactory implements ConnectorFactory {
     NodeManager nodes = context.getNodeManager();
     ClassLoader loader = getClass().getClassLoader();
 
-    Figures figures = new Figures(catalog, () -> new Shadow(settings.shadowWindow(), CLOCK));
+    LongSupplier clock = () -> System.nanoTime() / 1_000_000;
+    Figures figures = new Figures(catalog, () -> new Shadow(settings.shadowWindow(), clock));
     PageCache pages =
-        new PageCache(settings.directory(), settings.maxSize(), settings.pageSize(), figures, CLOCK);
+        new PageCache(
+            settings.directory(), settings.maxSize(), settings.pageSize(), figures, clock);
     FilterFile filter = new FilterFile(settings.filterFile());
     Placement placement =
-        new Placement(settings.replicas(), settings.virtualNodes(), settings.gracePeriod(), CLOCK);
+        new Placement(settings.replicas(), settings.virtualNodes(), settings.gracePeriod(), clock);
 
     var splits =
         new CacheSplitManager(

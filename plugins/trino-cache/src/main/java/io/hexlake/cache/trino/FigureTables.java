@@ -1,26 +1,27 @@
 package io.hexlake.cache.trino;
 
-import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorTransactionHandle;
-import java.util.function.Consumer;
-import io.hexlake.cache.store.Figures;
-import io.hexlake.cache.policy.FilterFile;
-import io.trino.spi.connector.InMemoryRecordSet;
-import java.util.List;
-import io.trino.spi.Node;
-import io.trino.spi.NodeManager;
-import io.hexlake.cache.store.PageCache;
-import io.trino.spi.connector.RecordCursor;
-import io.trino.spi.connector.SchemaTableName;
-import io.hexlake.cache.policy.Shadow;
-import io.trino.spi.connector.SystemTable;
-import io.trino.spi.predicate.TupleDomain;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+
+import io.hexlake.cache.policy.FilterFile;
+import io.hexlake.cache.policy.Shadow;
+import io.hexlake.cache.store.Figures;
+import io.hexlake.cache.store.PageCache;
+import io.trino.spi.Node;
+import io.trino.spi.NodeManager;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.InMemoryRecordSet;
+import io.trino.spi.connector.RecordCursor;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.predicate.TupleDomain;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The cache's tables in the schema {@code system}. Every node adds its own rows. */
 final class FigureTables {
@@ -83,7 +84,8 @@ final class FigureTables {
             rows.addRow(
                 id,
                 !node.isCoordinator()
-                    || nodes.getWorkerNodes().stream().anyMatch(n -> n.getNodeIdentifier().equals(id)),
+                    || nodes.getWorkerNodes().stream()
+                        .anyMatch(n -> n.getNodeIdentifier().equals(id)),
                 settings.maxSize(),
                 pages.damagedPages(),
                 pages.problem().orElse(null),
@@ -105,7 +107,9 @@ final class FigureTables {
 
     @Override
     public RecordCursor cursor(
-        ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> filter) {
+        ConnectorTransactionHandle transaction,
+        ConnectorSession session,
+        TupleDomain<Integer> filter) {
       InMemoryRecordSet.Builder rows = InMemoryRecordSet.builder(columns);
       fill.accept(rows);
       return rows.build().cursor();

@@ -1,8 +1,9 @@
 package io.hexlake.cache.trino;
 
+import io.trino.filesystem.TrinoInputFile;
 import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
 import java.util.Optional;
-import io.trino.filesystem.TrinoInputFile;
+
 /**
  * Keys for the coordinator's own cache of metadata in memory. Trino's leave out the bucket, and let
  * data files push the metadata out where the coordinator is also a worker.

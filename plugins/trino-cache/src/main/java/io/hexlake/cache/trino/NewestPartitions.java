@@ -1,32 +1,33 @@
 package io.hexlake.cache.trino;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.DataFile;
-import java.util.HashMap;
+import io.trino.plugin.iceberg.PartitionData;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
-import java.util.Map;
-import java.util.NavigableMap;
-import io.trino.plugin.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
-import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import org.apache.iceberg.types.Conversions;
+
 /**
  * Finds a table's newest partitions: by their first field of time, or else by when they were last
  * written. Manifests are read newest first, only as far as needed, and each once.
@@ -39,7 +40,9 @@ final class NewestPartitions {
   private record Dated(boolean hasTime, long order) implements Comparable<Dated> {
     @Override
     public int compareTo(Dated other) {
-      return Comparator.comparing(Dated::hasTime).thenComparingLong(Dated::order).compare(this, other);
+      return Comparator.comparing(Dated::hasTime)
+          .thenComparingLong(Dated::order)
+          .compare(this, other);
     }
   }
 
@@ -76,7 +79,10 @@ final class NewestPartitions {
       }
     }
     return found.keySet().stream()
-        .sorted(Comparator.<Partition, Dated>comparing(found::get).reversed().thenComparing(Partition::values))
+        .sorted(
+            Comparator.<Partition, Dated>comparing(found::get)
+                .reversed()
+                .thenComparing(Partition::values))
         .limit(limit)
         .collect(Collectors.toSet());
   }
@@ -93,7 +99,9 @@ final class NewestPartitions {
                 ? new Dated(false, file.dataSequenceNumber())
                 : time(spec, field, file.partition().get(field, Number.class));
         partitions.merge(
-            new Partition(specJson, PartitionData.toJson(file.partition())), dated, NewestPartitions::later);
+            new Partition(specJson, PartitionData.toJson(file.partition())),
+            dated,
+            NewestPartitions::later);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -106,10 +114,14 @@ final class NewestPartitions {
     if (field < 0) {
       return new Dated(false, manifest.sequenceNumber());
     }
-    ByteBuffer bound = manifest.partitions() == null ? null : manifest.partitions().get(field).upperBound();
+    ByteBuffer bound =
+        manifest.partitions() == null ? null : manifest.partitions().get(field).upperBound();
     return bound == null
         ? new Dated(true, Long.MAX_VALUE)
-        : time(spec, field, Conversions.fromByteBuffer(spec.partitionType().fields().get(field).type(), bound));
+        : time(
+            spec,
+            field,
+            Conversions.fromByteBuffer(spec.partitionType().fields().get(field).type(), bound));
   }
 
   /** Returns -1 if there is none. */

@@ -1,10 +1,11 @@
 package io.hexlake.cache.trino;
 
+import io.hexlake.cache.policy.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.hexlake.cache.policy.TableName;
+
 /**
  * What the coordinator tells a worker about a split. It travels among the split's file properties.
  *

@@ -7,7 +7,8 @@ import org.apache.iceberg.Table;
 public final class HexlakeTables {
   private HexlakeTables() {}
 
-  public static Table of(IcebergMetadata metadata, ConnectorSession session, IcebergTableHandle table) {
+  public static Table of(
+      IcebergMetadata metadata, ConnectorSession session, IcebergTableHandle table) {
     return metadata.getIcebergTable(session, table.getSchemaTableName());
   }
 }

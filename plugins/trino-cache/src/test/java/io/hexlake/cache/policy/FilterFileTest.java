@@ -1,13 +1,14 @@
 package io.hexlake.cache.policy;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FilterFileTest {
   private static final TableName TRIPS = new TableName("city", "trips");
@@ -25,7 +26,8 @@ class FilterFileTest {
     CacheFilter filter = CacheFilter.parse(GOOD);
     assertThat(filter.maxCachedPartitions(TRIPS)).isEqualTo(100);
     assertThat(filter.maxCachedPartitions(new TableName("other", "trips"))).isEqualTo(1);
-    assertThat(filter.maxCachedPartitions(new TableName("city", "zones"))).isEqualTo(CacheFilter.ALL_PARTITIONS);
+    assertThat(filter.maxCachedPartitions(new TableName("city", "zones")))
+        .isEqualTo(CacheFilter.ALL_PARTITIONS);
     assertThat(filter.maxCachedPartitions(new TableName("city", "riders"))).isZero();
   }
 

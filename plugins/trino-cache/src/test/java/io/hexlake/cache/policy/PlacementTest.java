@@ -1,13 +1,14 @@
 package io.hexlake.cache.policy;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlacementTest {
   private static final List<String> KEYS =
@@ -27,7 +28,9 @@ class PlacementTest {
 
   @Test
   void keysSpreadEvenly() {
-    var counts = placeAll(workers(0, 10)).values().stream().collect(Collectors.groupingBy(owners -> owners, Collectors.counting()));
+    var counts =
+        placeAll(workers(0, 10)).values().stream()
+            .collect(Collectors.groupingBy(owners -> owners, Collectors.counting()));
     assertThat(counts).hasSize(10);
     assertThat(counts.values()).allMatch(count -> count > 1_750 && count < 2_250);
   }
@@ -36,8 +39,11 @@ class PlacementTest {
   void aNewWorkerTakesItsShareAndNoOtherKeyMoves() {
     var before = placeAll(workers(0, 9));
     var after = placeAll(workers(0, 10));
-    List<String> moved = KEYS.stream().filter(key -> !before.get(key).equals(after.get(key))).toList();
-    assertThat(moved).hasSizeBetween(1_800, 2_200).allMatch(key -> after.get(key).equals(List.of("w9")));
+    List<String> moved =
+        KEYS.stream().filter(key -> !before.get(key).equals(after.get(key))).toList();
+    assertThat(moved)
+        .hasSizeBetween(1_800, 2_200)
+        .allMatch(key -> after.get(key).equals(List.of("w9")));
   }
 
   @Test

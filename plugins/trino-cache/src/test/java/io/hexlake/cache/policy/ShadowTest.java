@@ -1,15 +1,16 @@
 package io.hexlake.cache.policy;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 class ShadowTest {
   private static final int PAGE = 128 * 1024;
@@ -29,7 +30,8 @@ class ShadowTest {
       shadow.add(0, file, start, PAGE);
       exact.add(List.of(file, start));
     }
-    assertThat(shadow.reads().workingSetBytes()).isCloseTo((long) exact.size() * PAGE, withinPercentage(4));
+    assertThat(shadow.reads().workingSetBytes())
+        .isCloseTo((long) exact.size() * PAGE, withinPercentage(4));
     assertThat(shadow.reads().blocksRead()).isEqualTo((long) reads * PAGE / Shadow.BLOCK_BYTES);
   }
 

@@ -1,21 +1,21 @@
 package io.hexlake.cache.store;
 
-import java.util.Arrays;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import io.hexlake.cache.policy.Shadow;
-import io.hexlake.cache.policy.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexlake.cache.policy.Shadow;
+import io.hexlake.cache.policy.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** On Alluxio's real page store. */
 class PagedFileTest {
@@ -92,9 +92,13 @@ class PagedFileTest {
       wanted += length;
     }
     TableFigures table = figures.of(TABLE);
-    assertThat(table.getBytesFromCache()).isPositive().isEqualTo(wanted - table.getBytesFromStorage());
+    assertThat(table.getBytesFromCache())
+        .isPositive()
+        .isEqualTo(wanted - table.getBytesFromStorage());
     assertThat(table.getEvictions()).isPositive();
-    assertThat(table.getCachedBytes()).isEqualTo(pageFiles().stream().mapToLong(path -> path.toFile().length()).sum()).isLessThanOrEqualTo(8 * PAGE);
+    assertThat(table.getCachedBytes())
+        .isEqualTo(pageFiles().stream().mapToLong(path -> path.toFile().length()).sum())
+        .isLessThanOrEqualTo(8 * PAGE);
   }
 
   @Test
