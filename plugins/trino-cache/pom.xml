@@ -68,18 +68,18 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>io.trino</groupId>
-      <artifactId>trino-filesystem-cache-alluxio</artifactId>
-      <version>${trino.version}</version>
+      <groupId>org.alluxio</groupId>
+      <artifactId>alluxio-core-client-fs</artifactId>
+      <version>2.9.6</version>
       <scope>provided</scope>
-      <!-- Its version ranges would make Maven ask every repository that Alluxio's POM names. -->
-      <exclusions><exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-api</artifactId>
-      <version>1.70.0</version>
+      <groupId>org.alluxio</groupId>
+      <artifactId>alluxio-core-common</artifactId>
+      <version>2.9.6</version>
       <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>io.airlift</groupId>
@@ -135,4 +135,35 @@
   <build>
     <finalName>hexlake-trino-cache</finalName>
   </build>
+
+  <profiles>
+    <!-- The tests run Alluxio's page store, so they need what it needs. A user's build does not. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.alluxio</groupId>
+          <artifactId>alluxio-core-common</artifactId>
+          <version>2.9.6</version>
+          <scope>provided</scope>
+          <!-- gRPC's version ranges would make Maven ask every repository in Alluxio's POM. -->
+          <exclusions>
+            <exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>io.etcd</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.grpc</groupId>
+          <artifactId>grpc-api</artifactId>
+          <version>1.70.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

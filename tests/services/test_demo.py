@@ -14,6 +14,10 @@ def test_the_demo_runs_from_a_wheel(lake):
     subprocess.run(build, check=True, capture_output=True)
     install(lake, next(lake.folder.glob("*.whl")))
     output = assert_demo_runs(lake)
+    lake.run("init", "copy")
+    assert (lake.folder / "copy/hexlake.toml").read_text() == (
+        CHECKOUT / "hexlake.toml"
+    ).read_text()
 
     lake.schema = "demo"
     assert lake.scalar("select count(distinct (side, product)) from features") == 6

@@ -16,7 +16,7 @@ class ShadowTest {
   private static final int PAGE = 128 * 1024;
 
   private long now;
-  private final Shadow shadow = new Shadow(Duration.ofMillis(1000), () -> now);
+  private final Shadow shadow = new Shadow(Duration.ofSeconds(1), () -> now);
 
   @ParameterizedTest
   @ValueSource(ints = {10, 1_000, 100_000})
