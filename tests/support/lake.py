@@ -94,11 +94,12 @@ class Lake:
     def port(self, name):
         return json.loads((self.home / "layout.json").read_text())["ports"][name]
 
-    def query(self, sql):
+    def query(self, sql, user="test", source="test"):
         connection = trino.dbapi.connect(
             host="127.0.0.1",
             port=self.port("trino"),
-            user="test",
+            user=user,
+            source=source,
             catalog="lake",
             schema=self.schema,
             timezone="UTC",

@@ -22,7 +22,7 @@ stream = typer.Typer(help="Start and stop the live job.", no_args_is_help=True)
 cache_commands = typer.Typer(help="Watch and tune Trino's cache.", no_args_is_help=True)
 
 register(app, "Try it", demo.demo)
-register(app, "Data", loading.load, loading.loads, loading.unload, query.sql)
+register(app, "Data", loading.load, loading.loads, loading.unload, query.sql, query.shell)
 register(app, "Data", repair.backfill, repair.verify)
 register(app, "Live", streaming.replay)
 register(stream, "Commands", streaming.start, streaming.stop, streaming.reset)

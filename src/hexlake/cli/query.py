@@ -1,4 +1,4 @@
-"""The `sql` command."""
+"""The `sql` and `shell` commands."""
 
 import re
 import sys
@@ -12,12 +12,14 @@ import typer
 
 from hexlake.cli.options import FormatOption
 from hexlake.cli.output import Format, write
+from hexlake.console import say
 from hexlake.engines.gateway import Gateway
 from hexlake.engines.results import Result
 from hexlake.engines.statements import Statement, split
 from hexlake.errors import HexlakeError, UsageError
-from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
+from hexlake.stack import shells
+from hexlake.stack.short_queries import GATEWAY, QUERIES
 from hexlake.stack.supervisor import Stack
 
 
@@ -26,20 +28,21 @@ class Engine(StrEnum):
     FLINK = "flink"
 
 
+EngineOption = Annotated[Engine, typer.Option(help="Where statements run.")]
+
+
 def sql(
     stack: Stack,
     text: Annotated[str | None, typer.Argument(metavar="[SQL]", help="Statements to run.")] = None,
     file: Annotated[
         Path | None, typer.Option("--file", "-f", help="Read them from a file, or - for input.")
     ] = None,
-    engine: Annotated[Engine, typer.Option(help="Where they run.")] = Engine.TRINO,
+    engine: EngineOption = Engine.TRINO,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Run SQL in the current schema."""
     statements = _read(text, file)
-    stack.up({Engine.TRINO, engine})
-    schema = Schema(stack)
-    exists = schema.recorded() is not None
+    schema, exists = _open(stack, engine)
     with _connect(schema, engine, exists) as execute:
         for statement in statements:
             try:
@@ -51,6 +54,28 @@ def sql(
             except HexlakeError as error:
                 hint = _hint(schema, exists, engine, statement.text, str(error))
                 raise HexlakeError(f"{error}\n{hint}".strip(), error.details) from error
+
+
+def shell(stack: Stack, engine: EngineOption = Engine.TRINO) -> None:
+    """Open Trino's CLI or Flink's SQL client, in the current schema."""
+    schema, exists = _open(stack, engine)
+    if not exists:
+        say(schema.absence())
+    if engine is Engine.TRINO:
+        shells.become_trino_cli(stack)
+    else:
+        shells.become_flink_client(stack, _use(schema, exists))
+
+
+def _open(stack: Stack, engine: Engine) -> tuple[Schema, bool]:
+    """Starts the engine. Returns the schema, and whether it exists."""
+    stack.up({"trino", QUERIES.group} if engine is Engine.FLINK else {"trino"})
+    schema = Schema(stack, client="hexlake sql")
+    return schema, schema.recorded() is not None
+
+
+def _use(schema: Schema, exists: bool) -> str:
+    return f"USE `{schema.name}`;" if exists else ""
 
 
 def _hint(schema: Schema, exists: bool, engine: Engine, text: str, error: str) -> str:
@@ -85,7 +110,6 @@ def _connect(
     if engine is Engine.TRINO:
         yield schema.trino().execute
         return
-    opening = job_statements(schema, "query")
-    with Gateway(schema.stack.endpoints).session() as session:
-        session.run([s for s in opening if exists or not s.opening.startswith("USE")])
+    with Gateway(schema.stack.endpoints, GATEWAY).session() as session:
+        session.run(list(split(_use(schema, exists))))
         yield session.execute

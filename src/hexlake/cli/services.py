@@ -8,9 +8,10 @@ import typer
 
 from hexlake.console import printable, say, step
 from hexlake.errors import HexlakeError, UsageError
-from hexlake.stack.endpoints import ACCOUNT
+from hexlake.stack.endpoints import ACCOUNT, CATALOG
 from hexlake.stack.logs import follow as follow_log
 from hexlake.stack.logs import last_lines
+from hexlake.stack.short_queries import GATEWAY, QUERIES
 from hexlake.stack.supervisor import ENGINES, EVERYTHING, Stack
 
 
@@ -23,10 +24,15 @@ def up(
         int | None,
         typer.Option(min=0, max=32, help="Trino workers. At first 0: the coordinator works."),
     ] = None,
+    short_queries: Annotated[
+        bool, typer.Option("--short-queries", help="Also the Flink cluster for short queries.")
+    ] = False,
 ) -> None:
     """Install and start the local services."""
     # Kafka is left out until a stream has used it.
-    groups = EVERYTHING if stack.home.data("kafka").exists() else ENGINES
+    groups = {*(EVERYTHING if stack.home.data("kafka").exists() else ENGINES)}
+    if short_queries or GATEWAY in stack.home.started_services():
+        groups.add(QUERIES.group)
     stack.up(groups, task_managers=task_managers, trino_workers=trino_workers)
     show_addresses(stack)
 
@@ -40,7 +46,10 @@ def show_addresses(stack: Stack) -> None:
     print(f"SQL Gateway  {endpoints.url('gateway')}")
     if stack.process("kafka").is_alive():
         print(f"Kafka        {endpoints.address('kafka')}")
-    print(f"JDBC URL     {endpoints.jdbc_url(stack.project.settings.schema)}")
+    schema = stack.project.settings.schema
+    print(f"JDBC URL     {endpoints.jdbc_url(schema)}")
+    if stack.process(GATEWAY).is_alive():
+        print(f"Flink JDBC   jdbc:flink://{endpoints.address(GATEWAY)}/{CATALOG}/{schema}")
 
 
 def down(stack: Stack) -> None:

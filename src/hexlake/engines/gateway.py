@@ -18,8 +18,8 @@ _LONGEST_PAUSE = 0.2
 
 
 class Gateway:
-    def __init__(self, endpoints: Endpoints) -> None:
-        self._rest = Rest(endpoints.url("gateway"), "gateway")
+    def __init__(self, endpoints: Endpoints, service: str = "gateway") -> None:
+        self._rest = Rest(endpoints.url(service), service)
 
     @contextmanager
     def session(self) -> Iterator["Session"]:
@@ -68,7 +68,8 @@ class Session:
         base = f"/v2/sessions/{self.handle}"
         try:
             submitted = self._rest.call("POST", f"{base}/statements", {"statement": statement.text})
-            address = f"{base}/operations/{submitted['operationHandle']}/result/0?rowFormat=JSON"
+            operation = f"{base}/operations/{submitted['operationHandle']}"
+            address = f"{operation}/result/0?rowFormat=JSON"
             pause = 0.005
             while address:
                 page = self._rest.call("GET", address)
@@ -79,6 +80,7 @@ class Session:
                     while_waiting()
                     time.sleep(pause)
                     pause = min(1.5 * pause, _LONGEST_PAUSE)
+            self._rest.call("DELETE", f"{operation}/close")
         except FlinkError as error:
             raise _located(statement, error) from error
 

@@ -4,11 +4,12 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from hexlake.files import locked
 from hexlake.install import versions
-from hexlake.install.cache import conda_environment
+from hexlake.install.cache import cached, conda_environment
 from hexlake.install.java import java_home
 from hexlake.install.tools import cache_folder, run_tool
 
@@ -53,6 +54,11 @@ class Maven:
         folder.mkdir(parents=True, exist_ok=True)
         arguments = [f"-Dartifact={coordinate}", f"-DoutputDirectory={folder}"]
         self.run([f"{_DEPENDENCY_PLUGIN}:copy", *arguments], f"download {coordinate}", folder)
+
+    def cached_jar(self, coordinate: str) -> Path:
+        name = coordinate.split(":")[1]
+        folder = cached(name, coordinate, f"Installing {name}", partial(self.download, coordinate))
+        return next(folder.glob("*.jar"))
 
     def download_with_dependencies(self, coordinate: str, folder: Path) -> None:
         group, artifact, version = coordinate.split(":")

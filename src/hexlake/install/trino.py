@@ -12,7 +12,7 @@ from hexlake.install.jars import own_jar
 from hexlake.install.maven import Maven
 
 # Each further plugin costs start-up time and memory.
-_PARTS_KEPT = ("lib/", "plugin/geospatial/")
+_PARTS_KEPT = ("lib/", "plugin/geospatial/", "plugin/resource-group-managers/")
 
 
 @cache
@@ -22,6 +22,10 @@ def trino_home() -> Path:
     title = f"Installing Trino {versions.TRINO} (a download of 540 MB)"
     server = cached("trino", recipe, title, lambda folder: _install(maven, folder))
     return assembled("Trino", [server], {"plugin/iceberg": [own_jar("hexlake-trino-cache.jar")]})
+
+
+def trino_cli() -> Path:
+    return Maven().cached_jar(versions.TRINO_CLI)
 
 
 def _install(maven: Maven, folder: Path) -> None:

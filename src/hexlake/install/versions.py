@@ -28,6 +28,7 @@ FLINK_JARS = {
 }
 
 TRINO_SERVER = f"io.trino:trino-server-core:{TRINO}:tar.gz"
+TRINO_CLI = f"io.trino:trino-cli:{TRINO}:jar:executable"
 TRINO_ICEBERG = f"io.trino:trino-iceberg:{TRINO}:zip"
 
 KAFKA_BROKER = f"org.apache.kafka:kafka_2.13:{KAFKA}"

@@ -1,6 +1,5 @@
 """A schema's tables and views, and what is recorded about it."""
 
-import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from hexlake.console import say, step
+from hexlake.engines.catalog import catalog_options
 from hexlake.engines.statements import read_statements
 from hexlake.engines.storage import Storage, address_of
 from hexlake.engines.trino import Trino
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 LAYOUT_VERSION = 1
 
-_OPTION_OR_COMMENT = re.compile(r"--.*|((?:'[^']*')+ *= *(?:'[^']*')+)")
 _STATE_BACKENDS = {"heap": "hashmap", "rocksdb": "rocksdb"}
 _TABLES = ("events", "rejected_events", "features", "window_log", "loads", "schema_info")
 _VIEWS = ("window_status", "coverage")
@@ -67,14 +66,6 @@ class Schema:
     def staging_key(self) -> str:
         return f"staging/{self.name}"
 
-    @cached_property
-    def _catalog_options(self) -> SqlFragment:
-        """Those of Flink's catalog, on one line, for a table that reaches the lake without it."""
-        values = self.stack.endpoints.placeholders()
-        statements = read_statements(self.project, "catalogs/flink-catalog.sql", values)
-        found = [m for statement in statements for m in _OPTION_OR_COMMENT.findall(statement.text)]
-        return SqlFragment(", ".join(option for option in found if option))
-
     def placeholders(self, **overrides: Value) -> dict[str, Value]:
         """The values that every SQL file may use."""
         settings = self.project.settings
@@ -87,7 +78,7 @@ class Schema:
             "resolution": self.configured.resolution,
             "service_area": self.configured.service_area,
             "staging": address_of(self.staging_key),
-            "catalog_options": self._catalog_options,
+            "catalog_options": catalog_options(self.project, self.stack.endpoints),
             "side": side,
             "features_table": "features",
             "job_name": f"hexlake {self.name} script",

@@ -15,6 +15,9 @@ CATALOG = "lake"
 # The name of our account in MinIO, PostgreSQL and Trino, and of the catalog's database.
 ACCOUNT = "hexlake"
 
+# The Trino user for BI tools, as gateway-config/trino/ names it.
+READER = "bi"
+
 # Below the range that the system hands to outgoing connections, so a chosen port stays free.
 _SPARE_PORTS = range(20000, 30000)
 
@@ -30,7 +33,7 @@ class Endpoints:
         return f"http://{self.address(port_name)}"
 
     def jdbc_url(self, schema: str) -> str:
-        return f"jdbc:trino://{self.address('trino')}/{CATALOG}/{schema}?user={ACCOUNT}"
+        return f"jdbc:trino://{self.address('trino')}/{CATALOG}/{schema}?user={READER}"
 
     def placeholders(self) -> dict[str, Value]:
         """What SQL and configuration need to reach the services. None of it is secret."""

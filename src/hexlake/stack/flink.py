@@ -1,4 +1,4 @@
-"""The Flink session cluster and its SQL Gateway.
+"""A Flink session cluster and its SQL Gateway.
 
 They are started with `java` itself, because Flink's scripts fail in a path with spaces.
 """
@@ -6,6 +6,8 @@ They are started with `java` itself, because Flink's scripts fail in a path with
 import secrets
 import shlex
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -13,13 +15,31 @@ import yaml
 from hexlake.errors import HexlakeError
 from hexlake.install import versions
 from hexlake.install.flink import flink_home
+from hexlake.install.jars import own_jar
 from hexlake.install.java import java
 from hexlake.install.tools import run_tool
 from hexlake.stack.endpoints import ACCOUNT, HOST
-from hexlake.stack.service import Launch, Service
+from hexlake.stack.service import Launch, Service, Surroundings
 
-_CONFIG = "gateway-config/streaming"
 _RESULT_PREFIX = "BASH_JAVA_UTILS_EXEC_RESULT:"
+
+
+@dataclass(frozen=True)
+class FlinkCluster:
+    group: str
+    config_folder: str
+
+    #: Of its services' names.
+    prefix: str = ""
+
+    #: Added to Flink's default ports.
+    port_offset: int = 0
+
+    #: Those of our own that only this cluster has.
+    jars: tuple[str, ...] = ()
+
+
+PIPELINE = FlinkCluster("flink", "gateway-config/streaming")
 
 
 def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -30,8 +50,20 @@ def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield f"{prefix}{key}", value
 
 
+def classpath(*optional: str) -> list[Path]:
+    """`optional` names jars in opt/. Flink's scripts put flink-dist last, so others can override it."""
+    home = flink_home()
+    jars = sorted(home.glob("lib/*.jar"), key=lambda jar: ("flink-dist" in jar.name, jar.name))
+    return jars + [jar for name in optional for jar in home.glob(f"opt/flink-{name}-*.jar")]
+
+
+def module_flags() -> list[str]:
+    """What Flink needs to reach into the JDK."""
+    stock = dict(_flatten(yaml.safe_load((flink_home() / "conf/config.yaml").read_text())))
+    return shlex.split(stock["env.java.opts.all"])
+
+
 class FlinkService(Service):
-    group = "flink"
     main_class: str
 
     #: The suffix of this process's `env.java.opts` setting.
@@ -40,12 +72,20 @@ class FlinkService(Service):
     #: How Flink's own calculator is asked for this process's memory flags, if it has any.
     memory_query: str | None = None
 
+    def __init__(
+        self, name: str, surroundings: Surroundings, cluster: FlinkCluster = PIPELINE
+    ) -> None:
+        super().__init__(cluster.prefix + name, surroundings)
+        self.cluster = cluster
+        self.group = cluster.group
+        self.manager = f"{cluster.prefix}jobmanager"
+
     def install(self) -> None:
         flink_home()
 
     def config(self) -> dict[str, Any]:
         """The project's settings, under those that tie the cluster to this home."""
-        name = f"{_CONFIG}/config.yaml"
+        name = f"{self.cluster.config_folder}/config.yaml"
         try:
             tree = yaml.safe_load(self.project.render(name, self.endpoints.placeholders()))
         except yaml.YAMLError as error:
@@ -67,9 +107,9 @@ class FlinkService(Service):
         return {
             **dict(_flatten(tree)),
             **dict.fromkeys(hosts, HOST),
-            "jobmanager.rpc.port": ports["jobmanager-rpc"],
-            "rest.port": ports["jobmanager"],
-            "sql-gateway.endpoint.rest.port": ports["gateway"],
+            "jobmanager.rpc.port": ports[f"{self.manager}-rpc"],
+            "rest.port": ports[self.manager],
+            "sql-gateway.endpoint.rest.port": ports[f"{self.cluster.prefix}gateway"],
             "metrics.reporter.prometheus.port": ports.get(f"{self.name}-metrics", 0),
             # A compiled plan passes through here, and is not found in a path with spaces.
             "table.resources.download-dir": "/tmp",
@@ -80,16 +120,14 @@ class FlinkService(Service):
 
     def launch(self) -> Launch:
         home, config = flink_home(), self.config()
-        stock = dict(_flatten(yaml.safe_load((home / "conf/config.yaml").read_text())))
-        options = [stock["env.java.opts.all"]]
-        options += [config.get(f"env.java.opts.{role}", "") for role in ("all", self.role)]
-        # Flink's scripts put flink-dist last, so that other jars can override its classes.
-        jars = sorted(home.glob("lib/*.jar"), key=lambda jar: ("flink-dist" in jar.name, jar.name))
-        jars += home.glob("opt/flink-sql-gateway-*.jar") if self.role == "sql-gateway" else []
+        options = [config.get(f"env.java.opts.{role}", "") for role in ("all", self.role)]
+        jars = classpath(*[self.role] * (self.role == "sql-gateway"))
+        jars += map(own_jar, self.cluster.jars)
         workspace = self.home.workspace(self.name)
         return Launch(
             [
                 java(versions.FLINK_JAVA),
+                *module_flags(),
                 *shlex.split(" ".join(options)),
                 *self.local_jvm_flags(),
                 f"-Dlog.file={self.home.log(self.name)}",
@@ -107,7 +145,7 @@ class FlinkService(Service):
             },
             files={
                 "config.yaml": yaml.safe_dump(config, width=10_000),
-                "log4j.properties": self.project.read(f"{_CONFIG}/log4j.properties"),
+                "log4j.properties": self.project.read(f"{self.cluster.config_folder}/log4j.properties"),
                 "pgpass": f"*:*:*:{ACCOUNT}:{self.home.secrets.catalog_password}\n",
             },
         )
@@ -121,7 +159,7 @@ class FlinkService(Service):
         calculator += [":".join(map(str, jars)), "org.apache.flink.runtime.util.bash.BashJavaUtils"]
         output = run_tool(
             [*calculator, self.memory_query, "--configDir", "."],
-            f"divide the memory that {_CONFIG}/config.yaml gives to {self.name}",
+            f"divide the memory that {self.cluster.config_folder}/config.yaml gives to {self.name}",
             cwd=self.home.workspace(self.name),
         )
         flags, settings = (
@@ -138,10 +176,11 @@ class JobManager(FlinkService):
     memory_query = "GET_JM_RESOURCE_PARAMS"
 
     def default_ports(self) -> Mapping[str, int]:
-        return {"jobmanager": 8081, "jobmanager-rpc": 6123, "jobmanager-metrics": 9249}
+        ports = {"": 8081, "-rpc": 6123, "-metrics": 9249}
+        return {self.name + use: port + self.cluster.port_offset for use, port in ports.items()}
 
     def is_healthy(self) -> bool:
-        return self.probe("jobmanager", "/overview") is not None
+        return self.probe(self.name, "/overview") is not None
 
 
 class TaskManager(FlinkService):
@@ -150,7 +189,7 @@ class TaskManager(FlinkService):
     memory_query = "GET_TM_RESOURCE_PARAMS"
 
     def default_ports(self) -> Mapping[str, int]:
-        return {f"{self.name}-metrics": 9250}
+        return {f"{self.name}-metrics": 9250 + self.cluster.port_offset}
 
     def prepare(self, launch: Launch) -> list[str]:
         """Each start gets a new id, so the JobManager's memory of a dead one cannot pass for it."""
@@ -160,7 +199,7 @@ class TaskManager(FlinkService):
 
     def is_healthy(self) -> bool:
         identity = (self.home.workspace(self.name) / "id").read_text()
-        registered = (self.probe("jobmanager", "/taskmanagers") or {}).get("taskmanagers", [])
+        registered = (self.probe(self.manager, "/taskmanagers") or {}).get("taskmanagers", [])
         return any(task_manager["id"] == identity for task_manager in registered)
 
 
@@ -169,10 +208,10 @@ class Gateway(FlinkService):
     role = "sql-gateway"
 
     def default_ports(self) -> Mapping[str, int]:
-        return {"gateway": 8083}
+        return {self.name: 8083 + self.cluster.port_offset}
 
     def arguments(self) -> list[str]:
         return []
 
     def is_healthy(self) -> bool:
-        return self.probe("gateway", "/v1/info") is not None
+        return self.probe(self.name, "/v1/info") is not None

@@ -21,6 +21,7 @@ from hexlake.stack.minio import Minio
 from hexlake.stack.postgres import Postgres
 from hexlake.stack.process import ServiceProcess
 from hexlake.stack.service import Service, Surroundings
+from hexlake.stack.short_queries import QUERIES, query_services
 from hexlake.stack.trino import COORDINATOR, TrinoNode
 
 ENGINES = ("flink", "trino")
@@ -58,6 +59,7 @@ class Stack:
                 TrinoNode(name, around, has_workers=bool(workers))
                 for name in [COORDINATOR, *workers]
             ),
+            *query_services(around),
         ]
 
     def process(self, name: str) -> ServiceProcess:
@@ -108,7 +110,8 @@ class Stack:
     def check_alive(self) -> None:
         """Flink would wait minutes for a dead worker or store, so its waiters ask here."""
         for name in self.home.started_services():
-            if name != "kafka" and not (process := self.process(name)).is_alive():
+            is_needed = name != "kafka" and not name.startswith(QUERIES.prefix)
+            if is_needed and not (process := self.process(name)).is_alive():
                 raise HexlakeError(f"{_obituary(process)}\nRun the command again to complete it.")
 
     def obituaries(self) -> list[str]:
@@ -120,9 +123,8 @@ class Stack:
         """Those that must be started, restarted or waited for."""
         processes = {service.name: self.process(service.name) for service in services}
         records = {name: p.record for name, p in processes.items() if p.record and p.is_alive()}
-        if "jobmanager" not in records:
-            # Tasks outlive their JobManager for a while, and must not commit beside a new job.
-            records = {n: r for n, r in records.items() if not n.startswith("taskmanager")}
+        for service in filter(self._is_orphan, services):
+            records.pop(service.name, None)
         changed = {
             service.name
             for service in services
@@ -142,6 +144,10 @@ class Stack:
             if service.name in changed
             or not (service.name in records and records[service.name].ready)
         ]
+
+    def _is_orphan(self, service: Service) -> bool:
+        """Tasks outlive their JobManager for a while, and must not commit beside a new job."""
+        return isinstance(service, TaskManager) and not self.process(service.manager).is_alive()
 
     def _has_flink_jobs(self) -> bool:
         with suppress(HexlakeError):
@@ -170,7 +176,7 @@ class Stack:
             elif process.record and process.record.fingerprint != service.launch().fingerprint():
                 say(f"Restarting {service.name}, because its configuration changed.")
                 outdated.append(service.name)
-            elif isinstance(service, TaskManager) and not self.process("jobmanager").is_alive():
+            elif self._is_orphan(service):
                 outdated.append(service.name)
         self._stop(outdated)
         with step(f"Starting {', '.join(service.name for service in services)}") as update:

@@ -45,6 +45,20 @@ class TrinoNode(Service):
             for catalog, name in {**names, CATALOG: "catalogs/trino-catalog.properties"}.items()
         }
 
+    def _rules(self) -> dict[str, str]:
+        """Who may do what, and how many queries of each kind run at once."""
+        return {
+            "etc/access-control.json": self.project.read(f"{_CONFIG}/access-control.json"),
+            "etc/access-control.properties": (
+                "access-control.name=file\nsecurity.config-file=etc/access-control.json\n"
+            ),
+            "etc/resource-groups.json": self.project.read(f"{_CONFIG}/resource-groups.json"),
+            "etc/resource-groups.properties": (
+                "resource-groups.configuration-manager=file\n"
+                "resource-groups.config-file=etc/resource-groups.json\n"
+            ),
+        }
+
     def launch(self) -> Launch:
         home = trino_home()
         is_coordinator = self.name == COORDINATOR
@@ -82,6 +96,7 @@ class TrinoNode(Service):
                 "etc/config.properties": self.properties(shared, local),
                 "etc/log.properties": self.project.read(f"{_CONFIG}/log.properties"),
                 **self._catalogs(),
+                **(self._rules() if is_coordinator else {}),
             },
         )
 

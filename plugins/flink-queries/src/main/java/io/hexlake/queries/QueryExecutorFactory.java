@@ -1,0 +1,28 @@
+package io.hexlake.queries;
+
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.core.execution.PipelineExecutor;
+import org.apache.flink.core.execution.PipelineExecutorFactory;
+import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
+/** Makes {@code execution.target: short-query} work. */
+public final class QueryExecutorFactory implements PipelineExecutorFactory {
+  @Override
+  public String getName() {
+    return "short-query";
+  }
+
+  @Override
+  public boolean isCompatibleWith(Configuration configuration) {
+    return getName().equals(configuration.get(DeploymentOptions.TARGET));
+  }
+
+  @Override
+  public PipelineExecutor getExecutor(Configuration unused) {
+    return (pipeline, configuration, loader) ->
+        CompletableFuture.completedFuture(
+            QueryCluster.get(configuration)
+                .submit(PipelineExecutorUtils.getStreamGraph(pipeline, configuration), configuration, loader));
+  }
+}

@@ -1,0 +1,60 @@
+"""The Flink cluster for short queries. Its gateway sets sessions up, and warms the cluster."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from hexlake.engines.catalog import catalog_options
+from hexlake.engines.gateway import Gateway as GatewayClient
+from hexlake.engines.gateway import Session
+from hexlake.engines.statements import read_statements, split
+from hexlake.errors import HexlakeError
+from hexlake.stack.flink import FlinkCluster, Gateway, JobManager, TaskManager
+from hexlake.stack.service import Service, Surroundings
+from hexlake.templates import SqlFragment
+
+QUERIES = FlinkCluster(
+    "short-queries", "gateway-config/short-query", "query-", 10, ("hexlake-flink-queries.jar",)
+)
+GATEWAY = "query-gateway"
+
+_WARM_UP_ROUNDS = 10
+_CONSTANTS = "(SELECT * FROM (VALUES (1, 9), (1, 9)) AS t (layout_version, resolution))"
+
+# The gateway looks at the cluster's slots this often.
+_SECONDS_TO_SEE_SLOTS = 0.5
+
+
+def query_services(around: Surroundings) -> list[Service]:
+    return [
+        JobManager("jobmanager", around, QUERIES),
+        TaskManager("taskmanager", around, QUERIES),
+        QueryGateway("gateway", around, QUERIES),
+    ]
+
+
+class QueryGateway(Gateway):
+    def config(self) -> dict[str, Any]:
+        values = {"catalog_options": catalog_options(self.project, self.endpoints)}
+        statements = read_statements(self.project, "sql/queries/session.sql", values)
+        return {**super().config(), "hexlake.session.statements": [s.text for s in statements]}
+
+    def is_healthy(self) -> bool:
+        slots = (self.probe(self.manager, "/overview") or {}).get("slots-total")
+        return bool(slots) and super().is_healthy()
+
+    def initialise(self) -> None:
+        time.sleep(_SECONDS_TO_SEE_SLOTS)
+        with GatewayClient(self.endpoints, self.name).session() as session:
+            values = {"warm_up_table": SqlFragment(_small_table(session))}
+            statements = read_statements(self.project, "sql/queries/warm_up.sql", values)
+            session.run(statements * _WARM_UP_ROUNDS)
+
+
+def _small_table(session: Session) -> str:
+    for row in session.run(list(split("SHOW DATABASES"))):
+        table = "`{}`.schema_info".format(row["database name"].replace("`", "``"))
+        with suppress(HexlakeError):
+            session.run(list(split(f"DESCRIBE {table}")))
+            return table
+    return _CONSTANTS

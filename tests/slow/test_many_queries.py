@@ -1,0 +1,61 @@
+"""Nothing piles up in the short-query cluster."""
+
+import json
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from support.queries import client
+
+pytestmark = pytest.mark.slow
+
+SERVICES = ("query-jobmanager", "query-taskmanager", "query-gateway")
+TIMERS = re.compile(r"(\d+) +\d+ +\S*ScheduledFutureTask|(\d+) +\d+ +\S*Scheduler\$TaskHolder")
+
+
+def levels(lake, service):
+    """After a full collection."""
+    process = psutil.Process(json.loads((lake.home / f"run/{service}.json").read_text())["pid"])
+
+    def jcmd(command):
+        program = Path(process.exe()).with_name("jcmd")
+        return subprocess.check_output([program, str(process.pid), command], text=True)
+
+    histogram = jcmd("GC.class_histogram")
+    return {
+        "heap": int(histogram.split()[-1]),
+        "timers": sum(int(a or b) for a, b in TIMERS.findall(histogram)),
+        "threads": process.num_threads(),
+        "metaspace": 1024 * int(re.search(r"Metaspace +used (\d+)K", jcmd("GC.heap_info"))[1]),
+    }
+
+
+def run_queries(lake, count):
+    def session(first):
+        with client(lake) as flink:
+            flink.run(f"USE {lake.schema}")
+            for number in range(first, first + 50):
+                limit = number % 5  # some plans are new, and most are cached
+                assert flink.run(f"SELECT COUNT(*) FROM numbers WHERE n <= {limit}") == [(limit,)]
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(session, range(0, count, 50)))
+
+
+def test_2000_queries_leave_every_process_level(lake):
+    lake.query(f"create schema {lake.schema}")
+    lake.query("create table numbers as select n from unnest(sequence(1, 100)) as t (n)")
+    lake.run("up", "--short-queries")
+    run_queries(lake, 600)
+    before = {service: levels(lake, service) for service in SERVICES}
+    run_queries(lake, 2000)
+    # A leak of one thread or timer, or of 15 kB, in each query would exceed these.
+    allowed = {"heap": 30e6, "metaspace": 15e6, "timers": 1000, "threads": 50}
+    for service in SERVICES:
+        after = levels(lake, service)
+        grown = {name: after[name] - before[service][name] for name in allowed}
+        assert all(grown[name] < allowed[name] for name in allowed), (service, before[service], after)
