@@ -79,13 +79,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-sql-gateway-api</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
       <artifactId>flink-shaded-netty</artifactId>
       <version>4.1.100.Final-20.0</version>
       <scope>provided</scope>
