@@ -68,6 +68,8 @@ def test_a_query_too_big_or_too_slow_gets_a_clear_error(lake):
 def test_queries_wait_for_all_their_slots_until_the_queue_is_full_or_they_are_cancelled(lake):
     with ExitStack() as sessions:
         large, waiting = (sessions.enter_context(client(lake)) for _ in range(2))
+        for flink in (large, waiting):
+            flink.run("SET 'hexlake.query.abandoned-after' = '10min'")
         large.start(f"SET 'parallelism.default' = '7'; {SLOW}")
         wait_for(lambda: overview(lake)["slots-available"] == 1)
         with pytest.raises(HexlakeError, match="timed out after 1 s in the queue"):
