@@ -84,7 +84,9 @@ def race(clients: list[Execute], sql: str, expected: list[Any], seconds: float) 
     return Run(1000 * median(good or [elapsed]), len(good) / elapsed, len(times) - len(good))
 
 
-def measure(name: str, connect: Connect, expected: dict[str, list[Any]], seconds: float) -> dict[tuple[str, int], Run]:
+def measure(
+    name: str, connect: Connect, expected: dict[str, list[Any]], seconds: float
+) -> dict[tuple[str, int], Run]:
     runs = {}
     with ExitStack() as sessions:
         clients = [sessions.enter_context(connect()) for _ in range(max(CLIENTS))]
@@ -100,7 +102,9 @@ def measure(name: str, connect: Connect, expected: dict[str, list[Any]], seconds
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=30, help="of each shape and number of clients")
+    parser.add_argument(
+        "--seconds", type=int, default=30, help="of each shape and number of clients"
+    )
     seconds = parser.parse_args().seconds
     with own_stack() as bench:
         bench.run("sql", _TABLES)
@@ -113,15 +117,21 @@ def main() -> None:
         config.write_text(config.read_text().partition("# === Tuning")[0])
         (bench.folder / "sql/queries/warm_up.sql").write_text("")
         bench.run("sql", "--engine", "flink", "SELECT 1")
-        catalog = read_statements(schema.project, "catalogs/flink-catalog.sql", schema.placeholders())
+        catalog = read_statements(
+            schema.project, "catalogs/flink-catalog.sql", schema.placeholders()
+        )
         runs["stock"] = measure("stock", flink(bench, catalog), expected, seconds)
 
     ours, stock = runs["ours"], runs["stock"]
     alone, crowded = ([(shape, count) for shape in SHAPES] for count in (1, max(CLIENTS)))
     figures = {
         "latency_speedup": min(stock[key].median_ms / ours[key].median_ms for key in alone),
-        "qps_speedup": min(ours[key].per_second / max(stock[key].per_second, 1e-3) for key in crowded),
-        "latency_vs_trino": max(ours[key].median_ms / runs["Trino"][key].median_ms for key in alone),
+        "qps_speedup": min(
+            ours[key].per_second / max(stock[key].per_second, 1e-3) for key in crowded
+        ),
+        "latency_vs_trino": max(
+            ours[key].median_ms / runs["Trino"][key].median_ms for key in alone
+        ),
         "failed_queries": sum(run.failed for run in ours.values()),
     }
     rows = [

@@ -31,7 +31,11 @@ def lake(new_lake):
         f"insert into features values (timestamp '2024-03-01 10:00 UTC', 'demand', 'van', {CELL}, "
         f"null{', 0' * 53})"
     )
-    lake.urls = {line.split()[-1].split(":")[1]: line.split()[-1] for line in lake.run("up", "--short-queries").stdout.splitlines() if "jdbc:" in line}
+    lake.urls = {
+        line.split()[-1].split(":")[1]: line.split()[-1]
+        for line in lake.run("up", "--short-queries").stdout.splitlines()
+        if "jdbc:" in line
+    }
     return lake
 
 
@@ -89,14 +93,16 @@ def test_trinos_driver_as_a_bi_tool_uses_it(lake):
     ],
 )
 def test_the_bi_user_can_neither_see_positions_nor_write(lake, sql):
-    with pytest.raises(TrinoUserError, match="Access Denied|not registered"):
+    with pytest.raises(TrinoUserError, match=r"Access Denied|not registered"):
         lake.query(sql.replace("current_schema", f"'{lake.schema}'"), user="bi")
 
 
 def test_dashboards_go_on_while_large_scans_queue(lake):
     def scans():
         sql = "select query_id, state from system.runtime.queries where user = 'analyst'"
-        return {name: state for name, state in lake.query(sql, source="hexlake") if state != "FAILED"}
+        return {
+            name: state for name, state in lake.query(sql, source="hexlake") if state != "FAILED"
+        }
 
     with ThreadPoolExecutor(3) as pool:
         for _ in range(3):

@@ -58,9 +58,12 @@ def test_a_result_larger_than_flinks_buffers_comes_whole(lake):
 
 
 def test_a_query_too_big_or_too_slow_gets_a_clear_error(lake):
-    with client(lake) as flink, pytest.raises(HexlakeError, match="needs 9 slots, but .* has 8"):
+    with client(lake) as flink, pytest.raises(HexlakeError, match=r"needs 9 slots, but .* has 8"):
         flink.run(f"SET 'parallelism.default' = '9'; {SLOW}")
-    with client(lake) as flink, pytest.raises(HexlakeError, match="timed out after 1 s\\. To allow"):
+    with (
+        client(lake) as flink,
+        pytest.raises(HexlakeError, match="timed out after 1 s\\. To allow"),
+    ):
         flink.run(f"SET 'hexlake.query.timeout' = '1s'; {SLOW}")
     assert slots_become_free(lake)
 

@@ -58,4 +58,8 @@ def test_2000_queries_leave_every_process_level(lake):
     for service in SERVICES:
         after = levels(lake, service)
         grown = {name: after[name] - before[service][name] for name in allowed}
-        assert all(grown[name] < allowed[name] for name in allowed), (service, before[service], after)
+        assert all(grown[name] < allowed[name] for name in allowed), (
+            service,
+            before[service],
+            after,
+        )

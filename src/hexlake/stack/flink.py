@@ -51,7 +51,7 @@ def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def classpath(*optional: str) -> list[Path]:
-    """`optional` names jars in opt/. Flink's scripts put flink-dist last, so others can override it."""
+    """`optional` names jars in opt/. flink-dist is last, so that others can override it."""
     home = flink_home()
     jars = sorted(home.glob("lib/*.jar"), key=lambda jar: ("flink-dist" in jar.name, jar.name))
     return jars + [jar for name in optional for jar in home.glob(f"opt/flink-{name}-*.jar")]
@@ -145,7 +145,9 @@ class FlinkService(Service):
             },
             files={
                 "config.yaml": yaml.safe_dump(config, width=10_000),
-                "log4j.properties": self.project.read(f"{self.cluster.config_folder}/log4j.properties"),
+                "log4j.properties": self.project.read(
+                    f"{self.cluster.config_folder}/log4j.properties"
+                ),
                 "pgpass": f"*:*:*:{ACCOUNT}:{self.home.secrets.catalog_password}\n",
             },
         )
