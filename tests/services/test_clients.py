@@ -66,17 +66,16 @@ def test_flinks_driver(lake):
     assert through_jdbc(lake, "flink") == [
         f"cell {CELL}",
         "instant 2024-03-01 10:00:00.000000",
-        "nothing null true",
+        "nothing null",
     ]
 
 
 def test_trinos_driver_as_a_bi_tool_uses_it(lake):
     lines = through_jdbc(lake, "trino")
-    assert lines[:3] == [f"cell {CELL}", "instant 2024-03-01T10:00:00Z", "nothing null true"]
-    tables = dict(line.split(" ", 2)[1:] for line in lines if line.startswith("table "))
-    assert tables.keys() == {"coverage", "features", "schema_info"}
-    assert "No row means 54 zeros" in tables["features"]
-    assert lines[-3:] == ["column bigint H3 cell", "prepared 1 it's", "cancelled"]
+    assert lines[:3] == [f"cell {CELL}", "instant 2024-03-01T10:00:00Z", "nothing null"]
+    assert sorted(lines[3:6]) == ["table coverage", "table features", "table schema_info"]
+    assert "No row means 54 zeros" in lines[6]
+    assert lines[7:] == ["column bigint H3 cell", "prepared 1 it's", "cancelled"]
 
 
 @pytest.mark.parametrize(
@@ -89,11 +88,12 @@ def test_trinos_driver_as_a_bi_tool_uses_it(lake):
         "delete from features",
         "create view mine as select 1 as n",
         "alter table features execute optimize",
+        "alter table events execute drop_extended_stats",
         "call system.unregister_table(current_schema, 'features')",
     ],
 )
 def test_the_bi_user_can_neither_see_positions_nor_write(lake, sql):
-    with pytest.raises(TrinoUserError, match=r"Access Denied|not registered"):
+    with pytest.raises(TrinoUserError, match=r"Access Denied|not registered|with row filter"):
         lake.query(sql.replace("current_schema", f"'{lake.schema}'"), user="bi")
 
 

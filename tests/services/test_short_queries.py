@@ -80,10 +80,10 @@ def test_queries_wait_for_all_their_slots_until_the_queue_is_full_or_they_are_ca
         assert overview(lake)["slots-available"] == 1
 
         waiting.run("RESET 'hexlake.query.timeout'")
-        for _ in range(100):
-            waiting.submit("SELECT 1")
-        with pytest.raises(HexlakeError, match="queue is full: 100 queries"):
-            waiting.run("SELECT 1")
+        text = SLOW.rpartition(";")[2]
+        operations = [waiting.submit(text) for _ in range(101)]
+        [error] = wait_for(lambda: waiting.errors(operations))
+        assert "queue is full: 100 queries" in error
     assert slots_become_free(lake)
 
 

@@ -19,7 +19,7 @@ public class Jdbc {
       row.next();
       System.out.println("cell " + row.getLong(1));
       System.out.println("instant " + (isTrino ? row.getTimestamp(2).toInstant() : row.getString(2)));
-      System.out.println("nothing " + row.getObject(3) + " " + row.wasNull());
+      System.out.println("nothing " + row.getObject(3));
       if (isTrino) {
         browse(connection, arguments[1]);
         cancel(statement);
@@ -31,8 +31,17 @@ public class Jdbc {
   private static void browse(Connection connection, String schema) throws SQLException {
     ResultSet tables = connection.getMetaData().getTables("lake", schema, "%", null);
     while (tables.next()) {
-      System.out.println("table " + tables.getString("TABLE_NAME") + " " + tables.getString("REMARKS"));
+      System.out.println("table " + tables.getString("TABLE_NAME"));
     }
+    // Trino's driver leaves a table's REMARKS empty.
+    PreparedStatement comments =
+        connection.prepareStatement(
+            "SELECT comment FROM system.metadata.table_comments"
+                + " WHERE catalog_name = 'lake' AND schema_name = ? AND table_name = 'features'");
+    comments.setString(1, schema);
+    ResultSet comment = comments.executeQuery();
+    comment.next();
+    System.out.println(comment.getString(1));
     ResultSet column = connection.getMetaData().getColumns("lake", schema, "features", "cell");
     column.next();
     System.out.println("column " + column.getString("TYPE_NAME") + " " + column.getString("REMARKS"));

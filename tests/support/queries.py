@@ -17,7 +17,8 @@ ENDLESS = """
 
 class Client:
     def __init__(self, url, session):
-        self.url, self.session = url, session
+        self.session = session
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=60)
 
     def run(self, script):
         return [tuple(row.values()) for row in self.session.run(list(split(script)))]
@@ -29,9 +30,14 @@ class Client:
         return self.session.execute(last)
 
     def submit(self, text):
-        """Does not even ask for the first rows."""
-        url = f"{self.url}/v2/sessions/{self.session.handle}/statements"
-        httpx.post(url, json={"statement": text}, trust_env=False, verify=False).raise_for_status()
+        """Does not even ask for the first rows. Returns the operation's path."""
+        base = f"/v2/sessions/{self.session.handle}"
+        answer = self.http.post(f"{base}/statements", json={"statement": text})
+        return f"{base}/operations/{answer.json()['operationHandle']}"
+
+    def errors(self, operations):
+        failed = [o for o in operations if self.http.get(f"{o}/status").json()["status"] == "ERROR"]
+        return [self.http.get(f"{operation}/result/0").text for operation in failed]
 
 
 @contextmanager
