@@ -1,5 +1,6 @@
 """Sends the cities' events to a schema's demand topic."""
 
+import json
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -68,11 +69,20 @@ def streaming(
         time.sleep(_SECONDS_TO_SETTLE)
         yield end
         sent = sending.result()
-    time.sleep(2)
+    _await_reader(bench)
     bench.run("stream", "stop")
     [(stored, late)] = bench.query("SELECT COUNT(*), COUNT_IF(is_late) FROM events")
     if stored != sent or late:
         raise SystemExit(f"{sent:,} events were sent. {stored:,} are stored, {late:,} of them late")
+
+
+def _await_reader(bench: Bench) -> None:
+    """A job that is behind would stop before the topic's end."""
+    while True:
+        time.sleep(2)
+        sides = json.loads(bench.run("status", "--json"))["stream"]["sides"]
+        if not sides["demand"]["consumer_lag"]:
+            return
 
 
 def _send_in_real_time(

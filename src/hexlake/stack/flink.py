@@ -82,6 +82,8 @@ class FlinkService(Service):
 
     def install(self) -> None:
         flink_home()
+        for name in self.cluster.jars:
+            own_jar(name)
 
     def config(self) -> dict[str, Any]:
         """The project's settings, under those that tie the cluster to this home."""
