@@ -1,14 +1,15 @@
 package io.hexlake.queries;
 
 import java.util.ArrayDeque;
-import java.util.concurrent.CompletableFuture;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
 /**
- * Starts a query only when all its slots are free, in the order of arrival. Flink hands out slots one
- * by one, so pipelined jobs could each hold a part of what they need and wait for ever. No query
- * overtakes another, so a large one is not starved by small ones. Thread-safe.
+ * Starts a query only when all its slots are free, in the order of arrival. Flink hands out slots
+ * one by one, so pipelined jobs could each hold a part of what they need and wait for ever. No
+ * query overtakes another, so a large one is not starved by small ones. Thread-safe.
  */
 final class Admission {
   /** Is completed when its query may start. */
@@ -48,7 +49,8 @@ final class Admission {
       }
       if (waiting.size() >= queueLength) {
         throw new IllegalStateException(
-            "The queue is full: %d queries are waiting for slots. Try again later.".formatted(waiting.size()));
+            "The queue is full: %d queries are waiting for slots. Try again later."
+                .formatted(waiting.size()));
       }
       waiting.add(ticket);
     }

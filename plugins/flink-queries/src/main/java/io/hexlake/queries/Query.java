@@ -1,33 +1,34 @@
 package io.hexlake.queries;
 
-import org.apache.flink.runtime.blob.BlobClient;
-import org.apache.flink.runtime.client.ClientUtils;
-import org.apache.flink.streaming.api.operators.collect.CollectCoordinationRequest;
-import org.apache.flink.streaming.api.operators.collect.CollectCoordinationResponse;
-import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
+import static io.hexlake.queries.QueryCluster.ASK_TIMEOUT;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.blob.BlobClient;
+import org.apache.flink.runtime.client.ClientUtils;
+import org.apache.flink.runtime.dispatcher.DispatcherGateway;
+import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
-import org.apache.flink.runtime.dispatcher.DispatcherGateway;
-import java.time.Duration;
-import org.apache.flink.util.concurrent.FutureUtils;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.api.common.JobExecutionResult;
-import org.apache.flink.api.common.JobID;
-import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.api.common.JobStatus;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.util.SerializedValue;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import java.util.concurrent.TimeUnit;
-import static io.hexlake.queries.QueryCluster.ASK_TIMEOUT;
+import org.apache.flink.streaming.api.operators.collect.CollectCoordinationRequest;
+import org.apache.flink.streaming.api.operators.collect.CollectCoordinationResponse;
+import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
+import org.apache.flink.util.SerializedValue;
+import org.apache.flink.util.concurrent.FutureUtils;
 
 /** One job, from its place in the queue to its result. */
 public final class Query implements JobClient, CoordinationRequestGateway {
@@ -52,12 +53,18 @@ public final class Query implements JobClient, CoordinationRequestGateway {
   private volatile CompletableFuture<?> submitted;
   private volatile String whyStopped;
 
-  Query(StreamGraph graph, DispatcherGateway dispatcher, Configuration configuration, ClassLoader loader) {
+  Query(
+      StreamGraph graph,
+      DispatcherGateway dispatcher,
+      Configuration configuration,
+      ClassLoader loader) {
     this.graph = graph;
     this.dispatcher = dispatcher;
     this.configuration = configuration;
     this.loader = loader;
-    hasReader = graph.getStreamNodes().stream().anyMatch(node -> node.getOperatorFactory() instanceof CollectSinkOperatorFactory);
+    hasReader =
+        graph.getStreamNodes().stream()
+            .anyMatch(node -> node.getOperatorFactory() instanceof CollectSinkOperatorFactory);
   }
 
   /** Never fails. By then, the job holds no slot or is giving them back. */
@@ -78,7 +85,9 @@ public final class Query implements JobClient, CoordinationRequestGateway {
       uploadUserJars();
       submitted = dispatcher.submitJob(graph, ASK_TIMEOUT);
       Duration longest = configuration.get(QueryOptions.TIMEOUT).plus(ASK_TIMEOUT);
-      FutureUtils.forward(submitted.thenCompose(accepted -> dispatcher.requestJobResult(getJobID(), longest)), result);
+      FutureUtils.forward(
+          submitted.thenCompose(accepted -> dispatcher.requestJobResult(getJobID(), longest)),
+          result);
     } catch (Exception e) {
       result.completeExceptionally(e);
     }
@@ -86,8 +95,11 @@ public final class Query implements JobClient, CoordinationRequestGateway {
 
   private void uploadUserJars() throws Exception {
     if (!graph.getUserJars().isEmpty() || !graph.getUserArtifacts().isEmpty()) {
-      var address = new InetSocketAddress(dispatcher.getHostname(), dispatcher.getBlobServerPort(ASK_TIMEOUT).get());
-      ClientUtils.extractAndUploadExecutionPlanFiles(graph, () -> new BlobClient(address, configuration));
+      var address =
+          new InetSocketAddress(
+              dispatcher.getHostname(), dispatcher.getBlobServerPort(ASK_TIMEOUT).get());
+      ClientUtils.extractAndUploadExecutionPlanFiles(
+          graph, () -> new BlobClient(address, configuration));
     }
   }
 
@@ -97,9 +109,14 @@ public final class Query implements JobClient, CoordinationRequestGateway {
     if (System.nanoTime() - createdAt > timeout.toNanos()) {
       stop(
           "The query timed out after %d s%s. To allow more: SET '%s' = '1h'"
-              .formatted(timeout.toSeconds(), submitted == null ? " in the queue" : "", QueryOptions.TIMEOUT.key()));
+              .formatted(
+                  timeout.toSeconds(),
+                  submitted == null ? " in the queue" : "",
+                  QueryOptions.TIMEOUT.key()));
     } else if (hasReader && System.nanoTime() - readAt > patience.toNanos()) {
-      stop("The query was abandoned: nobody asked for its rows for %d s.".formatted(patience.toSeconds()));
+      stop(
+          "The query was abandoned: nobody asked for its rows for %d s."
+              .formatted(patience.toSeconds()));
     }
   }
 
@@ -127,7 +144,9 @@ public final class Query implements JobClient, CoordinationRequestGateway {
           if (!result.isDone()) {
             return submitted == null ? JobStatus.INITIALIZING : JobStatus.RUNNING;
           }
-          return !result.isCompletedExceptionally() && result.join().isSuccess() ? JobStatus.FINISHED : JobStatus.FAILED;
+          return !result.isCompletedExceptionally() && result.join().isSuccess()
+              ? JobStatus.FINISHED
+              : JobStatus.FAILED;
         });
   }
 
@@ -159,14 +178,18 @@ public final class Query implements JobClient, CoordinationRequestGateway {
 
   /** A job that is yet to start or has just ended has no rows to give. Its result will tell. */
   @Override
-  public CompletableFuture<CoordinationResponse> sendCoordinationRequest(String operator, CoordinationRequest request) {
-    var none = new CollectCoordinationResponse(((CollectCoordinationRequest) request).getVersion(), -1, List.of());
+  public CompletableFuture<CoordinationResponse> sendCoordinationRequest(
+      String operator, CoordinationRequest request) {
+    var none =
+        new CollectCoordinationResponse(
+            ((CollectCoordinationRequest) request).getVersion(), -1, List.of());
     if (submitted == null) {
       return CompletableFuture.completedFuture(none);
     }
     try {
       return dispatcher
-          .deliverCoordinationRequestToCoordinator(getJobID(), operator, new SerializedValue<>(request), ASK_TIMEOUT)
+          .deliverCoordinationRequestToCoordinator(
+              getJobID(), operator, new SerializedValue<>(request), ASK_TIMEOUT)
           .exceptionally(failure -> none);
     } catch (IOException e) {
       return CompletableFuture.failedFuture(e);
@@ -174,12 +197,14 @@ public final class Query implements JobClient, CoordinationRequestGateway {
   }
 
   @Override
-  public CompletableFuture<String> stopWithSavepoint(boolean drain, String folder, SavepointFormatType format) {
+  public CompletableFuture<String> stopWithSavepoint(
+      boolean drain, String folder, SavepointFormatType format) {
     return triggerSavepoint(folder, format);
   }
 
   @Override
   public CompletableFuture<String> triggerSavepoint(String folder, SavepointFormatType format) {
-    return CompletableFuture.failedFuture(new UnsupportedOperationException("A query has no savepoints"));
+    return CompletableFuture.failedFuture(
+        new UnsupportedOperationException("A query has no savepoints"));
   }
 }

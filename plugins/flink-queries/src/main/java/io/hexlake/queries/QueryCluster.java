@@ -1,28 +1,29 @@
 package io.hexlake.queries;
 
-import org.apache.flink.runtime.rpc.AddressResolution;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.dispatcher.DispatcherId;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import org.apache.flink.util.concurrent.ExecutorThreadFactory;
-import java.util.concurrent.Executors;
-import org.apache.flink.util.concurrent.FixedRetryStrategy;
-import java.util.HashMap;
 import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
-import org.apache.flink.api.common.JobID;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.flink.runtime.webmonitor.retriever.impl.RpcGatewayRetriever;
+import org.apache.flink.runtime.rpc.AddressResolution;
 import org.apache.flink.runtime.rpc.RpcService;
 import org.apache.flink.runtime.rpc.RpcSystem;
 import org.apache.flink.runtime.rpc.RpcUtils;
+import org.apache.flink.runtime.webmonitor.retriever.impl.RpcGatewayRetriever;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.flink.util.concurrent.FixedRetryStrategy;
+
 /**
  * The one connection of a gateway to its cluster, and its queries. It speaks Flink's RPC, where the
  * dispatcher answers as soon as a job has ended. The REST client would have to ask again and again.
@@ -34,19 +35,28 @@ public final class QueryCluster {
   private static QueryCluster instance;
 
   private final Map<JobID, Query> queries = new ConcurrentHashMap<>();
-  private final ExecutorService submitter = Executors.newFixedThreadPool(2, new ExecutorThreadFactory("query-submitter"));
+  private final ExecutorService submitter =
+      Executors.newFixedThreadPool(2, new ExecutorThreadFactory("query-submitter"));
   private final RpcGatewayRetriever<DispatcherId, DispatcherGateway> dispatchers;
   private final Admission admission;
 
   private QueryCluster(Configuration configuration) throws Exception {
     RpcSystem system = RpcSystem.load(configuration);
     String host = configuration.getString("sql-gateway.endpoint.rest.address", "localhost");
-    RpcService rpc = RpcUtils.createRemoteRpcService(system, configuration, host, "0", host, Optional.empty());
+    RpcService rpc =
+        RpcUtils.createRemoteRpcService(system, configuration, host, "0", host, Optional.empty());
     dispatchers =
         new RpcGatewayRetriever<>(
-            rpc, DispatcherGateway.class, DispatcherId::fromUuid, new FixedRetryStrategy(1500, Duration.ofMillis(200)));
+            rpc,
+            DispatcherGateway.class,
+            DispatcherId::fromUuid,
+            new FixedRetryStrategy(1500, Duration.ofMillis(200)));
     HighAvailabilityServicesUtils.createHighAvailabilityServices(
-            configuration, submitter, AddressResolution.NO_ADDRESS_RESOLUTION, system, failure -> {})
+            configuration,
+            submitter,
+            AddressResolution.NO_ADDRESS_RESOLUTION,
+            system,
+            failure -> {})
         .getDispatcherLeaderRetriever()
         .start(dispatchers);
     admission = new Admission(configuration.get(QueryOptions.QUEUE_LENGTH));
@@ -68,11 +78,13 @@ public final class QueryCluster {
     return Optional.ofNullable(job).map(queries::get);
   }
 
-  Query submit(StreamGraph graph, Configuration configuration, ClassLoader loader) throws Exception {
+  Query submit(StreamGraph graph, Configuration configuration, ClassLoader loader)
+      throws Exception {
     DispatcherGateway dispatcher =
         dispatchers
             .getNow()
-            .orElseThrow(() -> new IllegalStateException("The cluster's JobManager does not answer."));
+            .orElseThrow(
+                () -> new IllegalStateException("The cluster's JobManager does not answer."));
     graph.serializeUserDefinedInstances();
     Admission.Ticket ticket = admission.enter(slotsOf(graph, configuration));
     Query query = new Query(graph, dispatcher, configuration, loader);
@@ -93,7 +105,10 @@ public final class QueryCluster {
   private static int slotsOf(StreamGraph graph, Configuration configuration) {
     Map<String, Integer> widest = new HashMap<>();
     for (StreamNode node : graph.getStreamNodes()) {
-      int parallelism = node.getParallelism() > 0 ? node.getParallelism() : configuration.get(CoreOptions.DEFAULT_PARALLELISM);
+      int parallelism =
+          node.getParallelism() > 0
+              ? node.getParallelism()
+              : configuration.get(CoreOptions.DEFAULT_PARALLELISM);
       widest.merge(node.getSlotSharingGroup(), parallelism, Math::max);
     }
     return widest.values().stream().mapToInt(slots -> slots).sum();

@@ -1,11 +1,12 @@
 package io.hexlake.queries;
 
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
-import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
+
 /** Makes {@code execution.target: short-query} work. */
 public final class QueryExecutorFactory implements PipelineExecutorFactory {
   @Override
@@ -23,6 +24,9 @@ public final class QueryExecutorFactory implements PipelineExecutorFactory {
     return (pipeline, configuration, loader) ->
         CompletableFuture.completedFuture(
             QueryCluster.get(configuration)
-                .submit(PipelineExecutorUtils.getStreamGraph(pipeline, configuration), configuration, loader));
+                .submit(
+                    PipelineExecutorUtils.getStreamGraph(pipeline, configuration),
+                    configuration,
+                    loader));
   }
 }

@@ -1,11 +1,12 @@
 package io.hexlake.queries;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
   private final Admission admission = new Admission(2);
@@ -43,7 +44,8 @@ class AdmissionTest {
   @Test
   void refusalsGiveTheNumbers() {
     admission.resize(1);
-    assertThatThrownBy(() -> admission.enter(2)).hasMessageContaining("needs 2 slots, but the cluster has 1");
+    assertThatThrownBy(() -> admission.enter(2))
+        .hasMessageContaining("needs 2 slots, but the cluster has 1");
     IntStream.range(0, 3).forEach(number -> admission.enter(1));
     assertThatThrownBy(() -> admission.enter(1)).hasMessageContaining("full: 2 queries");
   }

@@ -1,15 +1,18 @@
 package io.hexlake.queries.gateway;
 
-import org.apache.flink.configuration.Configuration;
-import java.util.Map;
 import io.hexlake.queries.QueryCluster;
 import io.hexlake.queries.QueryOptions;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.gateway.api.SqlGatewayService;
 import org.apache.flink.table.gateway.api.endpoint.SqlGatewayEndpoint;
 import org.apache.flink.table.gateway.api.endpoint.SqlGatewayEndpointFactoryUtils;
 import org.apache.flink.table.gateway.api.utils.SqlGatewayException;
 import org.apache.flink.table.gateway.rest.SqlGatewayRestEndpointFactory;
-import org.apache.flink.table.gateway.api.SqlGatewayService;
-/** Makes {@code sql-gateway.endpoint.type: short-query} work. It takes the REST endpoint's options. */
+
+/**
+ * Makes {@code sql-gateway.endpoint.type: short-query} work. It takes the REST endpoint's options.
+ */
 public final class QueryEndpointFactory extends SqlGatewayRestEndpointFactory {
   @Override
   public String factoryIdentifier() {

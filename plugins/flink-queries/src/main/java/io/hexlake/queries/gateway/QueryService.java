@@ -1,26 +1,28 @@
 package io.hexlake.queries.gateway;
 
-import java.util.concurrent.ExecutionException;
-import java.lang.reflect.InvocationTargetException;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.table.gateway.api.operation.OperationHandle;
-import java.util.Optional;
-import java.lang.reflect.Proxy;
 import io.hexlake.queries.Query;
 import io.hexlake.queries.QueryCluster;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.table.gateway.api.SqlGatewayService;
+import org.apache.flink.table.gateway.api.operation.OperationHandle;
 import org.apache.flink.table.gateway.api.results.ResultSet;
 import org.apache.flink.table.gateway.api.session.SessionEnvironment;
 import org.apache.flink.table.gateway.api.session.SessionHandle;
-import org.apache.flink.table.gateway.api.SqlGatewayService;
-import java.util.concurrent.TimeUnit;
-import java.lang.reflect.Method;
-import java.util.Collections;
-import java.util.WeakHashMap;
 
 /** Flink's gateway service, with sessions that are set up, and answers that wait for their rows. */
 final class QueryService {
-  /** A client that gets an empty answer sleeps, typically for 100 ms. So an answer waits instead. */
+  /**
+   * A client that gets an empty answer sleeps, typically for 100 ms. So an answer waits instead.
+   */
   private static final long MILLIS_FETCH_WAITS = 500;
 
   private final SqlGatewayService flink;
@@ -28,15 +30,18 @@ final class QueryService {
   private final List<String> sessionStatements;
 
   /** A session that is never closed is dropped with the handle that Flink's own keeps. */
-  private final Map<SessionHandle, PlanKeys> planKeys = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<SessionHandle, PlanKeys> planKeys =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
-  private QueryService(SqlGatewayService flink, QueryCluster cluster, List<String> sessionStatements) {
+  private QueryService(
+      SqlGatewayService flink, QueryCluster cluster, List<String> sessionStatements) {
     this.flink = flink;
     this.cluster = cluster;
     this.sessionStatements = sessionStatements;
   }
 
-  static SqlGatewayService around(SqlGatewayService flink, QueryCluster cluster, List<String> sessionStatements) {
+  static SqlGatewayService around(
+      SqlGatewayService flink, QueryCluster cluster, List<String> sessionStatements) {
     QueryService own = new QueryService(flink, cluster, sessionStatements);
     return (SqlGatewayService)
         Proxy.newProxyInstance(
@@ -51,7 +56,11 @@ final class QueryService {
       return openSession((SessionEnvironment) arguments[0]);
     }
     if (name.equals("fetchResults") && arguments[2] instanceof Long token) {
-      return fetchResults((SessionHandle) arguments[0], (OperationHandle) arguments[1], token, (Integer) arguments[3]);
+      return fetchResults(
+          (SessionHandle) arguments[0],
+          (OperationHandle) arguments[1],
+          token,
+          (Integer) arguments[3]);
     }
     if (name.equals("executeStatement") || name.equals("configureSession")) {
       PlanKeys keys = planKeys.get((SessionHandle) arguments[0]);
@@ -77,7 +86,8 @@ final class QueryService {
   }
 
   /** Passes over empty pages, and so gives rows or the end as soon as there are any. */
-  private ResultSet fetchResults(SessionHandle session, OperationHandle operation, long token, int maxRows)
+  private ResultSet fetchResults(
+      SessionHandle session, OperationHandle operation, long token, int maxRows)
       throws InterruptedException, ExecutionException {
     long start = System.nanoTime();
     long next = token;
@@ -93,7 +103,12 @@ final class QueryService {
       }
       next = isPlanning ? next : page.getNextToken();
       if (query.isPresent()) {
-        query.get().ended().copy().completeOnTimeout(null, 20 + waited / 4, TimeUnit.MILLISECONDS).get();
+        query
+            .get()
+            .ended()
+            .copy()
+            .completeOnTimeout(null, 20 + waited / 4, TimeUnit.MILLISECONDS)
+            .get();
       } else {
         Thread.sleep(isPlanning ? 1 + waited / 10 : 1);
       }

@@ -1,12 +1,13 @@
 package io.hexlake.queries.iceberg;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
-import java.util.Map;
+
 /**
  * Iceberg's JDBC catalog, with connections and files that the whole process shares. Every job opens
  * its catalog anew, and logging in to the database would take longer than a short query.
@@ -22,7 +23,9 @@ public final class SharedJdbcCatalog extends JdbcCatalog {
                 Map.copyOf(properties),
                 own -> CatalogUtil.loadFileIO(own.get(CatalogProperties.FILE_IO_IMPL), own, null)),
         properties ->
-            POOLS.computeIfAbsent(Map.copyOf(properties), own -> new JdbcClientPool(own.get(CatalogProperties.URI), own)),
+            POOLS.computeIfAbsent(
+                Map.copyOf(properties),
+                own -> new JdbcClientPool(own.get(CatalogProperties.URI), own)),
         false);
   }
 

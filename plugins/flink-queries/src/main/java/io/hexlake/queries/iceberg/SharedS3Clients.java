@@ -1,15 +1,16 @@
 package io.hexlake.queries.iceberg;
 
-import org.apache.iceberg.aws.AwsClientFactories;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import java.util.Map;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.aws.AwsClientFactories;
+import org.apache.iceberg.aws.s3.S3FileIOAwsClientFactory;
 import software.amazon.awssdk.services.s3.S3AsyncClient;
 import software.amazon.awssdk.services.s3.S3Client;
-import org.apache.iceberg.aws.s3.S3FileIOAwsClientFactory;
+
 /** One S3 client for the process. Each task would otherwise build its own, and connect anew. */
 public final class SharedS3Clients implements S3FileIOAwsClientFactory {
   private static final long serialVersionUID = 1L;
@@ -24,7 +25,8 @@ public final class SharedS3Clients implements S3FileIOAwsClientFactory {
 
   @Override
   public S3Client s3() {
-    return CLIENTS.computeIfAbsent(properties, own -> neverClosed(AwsClientFactories.from(own).s3()));
+    return CLIENTS.computeIfAbsent(
+        properties, own -> neverClosed(AwsClientFactories.from(own).s3()));
   }
 
   @Override
@@ -41,6 +43,8 @@ public final class SharedS3Clients implements S3FileIOAwsClientFactory {
             throw e.getCause();
           }
         };
-    return (S3Client) Proxy.newProxyInstance(S3Client.class.getClassLoader(), new Class<?>[] {S3Client.class}, handler);
+    return (S3Client)
+        Proxy.newProxyInstance(
+            S3Client.class.getClassLoader(), new Class<?>[] {S3Client.class}, handler);
   }
 }

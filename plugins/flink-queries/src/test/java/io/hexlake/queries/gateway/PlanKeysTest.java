@@ -1,7 +1,8 @@
 package io.hexlake.queries.gateway;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class PlanKeysTest {
   private static final String QUERY = "-- a comment\n (select * from t)";
