@@ -107,4 +107,4 @@ class TrinoNode(Service):
         if self.name == COORDINATOR:
             return True
         nodes = self.probe(COORDINATOR, "/v1/node") or []
-        return any(node["uri"].rstrip("/") == self.address() for node in nodes)
+        return any(node["uri"].startswith(f"{self.address()}/") for node in nodes)
