@@ -179,6 +179,16 @@ def test_a_backlog_is_not_taken_for_silence_by_the_wall_clock(stream):
     assert lake.query("select count(*), count_if(is_late) from events") == [(len(events), 0)]
 
 
+def test_a_dry_run_tells_heartbeats_from_an_empty_topic(stream):
+    path = stream.lake.write("one.csv", [Event(at("10:00"), 48.85, 2.35)])
+    stream.lake.run("replay", path, "--side", "demand")
+    for _ in range(4):
+        stream.heartbeat(at("12:00"))
+    demand, supply = stream.lake.run("stream", "start", "--dry-run").stdout.split("supply, from")
+    assert "gave no row" in demand
+    assert "The topic has no records" in supply
+
+
 def test_the_live_demo(lake):
     lake.env["HEXLAKE_SCHEMA"] = lake.schema = "demo"
     output = lake.run("demo", "--live", "--minutes", "2").stdout

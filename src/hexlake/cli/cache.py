@@ -71,7 +71,7 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
 
 
 def advise(stack: Stack) -> None:
-    """Write a cache filter that fits the disks, from what queries have read lately."""
+    """Print a cache filter that fits the disks, from what queries have read lately."""
     tables, nodes = _read(stack)
     capacity = sum(node["capacity_bytes"] for node in nodes if node["is_worker"])
     advice = cache_advice.advise(tables, capacity)

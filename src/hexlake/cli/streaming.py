@@ -84,12 +84,17 @@ def _preview(stack: Stack) -> None:
     settings = stack.project.settings
     for side in SIDES:
         paths = ", ".join(f"{k} = {v or '(none)'}" for k, v in settings.feed(side).paths().items())
-        print(printable(f"{side}, from {settings.topic(side)}: {paths}"), flush=True)
-        if result := preview(schema, side):
+        condition = settings.feed(side).filter or "(none)"
+        heading = f"{side}, from {settings.topic(side)}: {paths}, filter = {condition}"
+        print(printable(heading), flush=True)
+        result = preview(schema, side)
+        if result is None:
+            print("The topic has no records.")
+        elif result.rows:
             write(result)
-            print(flush=True)
         else:
-            print("The topic has no records.\n", flush=True)
+            print("Its newest records gave no row. Heartbeats and transaction markers give none.")
+        print(flush=True)
     say("The stream was not started, and nothing was stored.")
 
 

@@ -41,16 +41,22 @@ def preview(schema: Schema, side: str) -> Result | None:
     )
     rows: list[Sequence[Any]] = []
     columns: Sequence[str] = []
+    cluster = Cluster(schema.stack.endpoints)
+    deadline: float | None = None
 
     def give_up_in_time() -> None:
-        if time.monotonic() > deadline:
+        """The time counts once the job runs, however long a busy machine takes to start it."""
+        nonlocal deadline
+        if deadline is None:
+            if any(job["tasks"]["running"] for job in cluster.active_jobs(name)):
+                deadline = time.monotonic() + _SECONDS_FOR_FIRST_ROW
+        elif time.monotonic() > deadline:
             raise _NoMoreRowsError
 
     try:
         with Gateway(schema.stack.endpoints).session() as session, suppress(_NoMoreRowsError):
             planned = [*statements[:-1], statements[-1].wrapped("EXPLAIN")]
             run_with_filters(session, planned, schema.project.settings)
-            deadline = time.monotonic() + _SECONDS_FOR_FIRST_ROW
             if wanted:
                 result = session.execute(statements[-1], give_up_in_time)
                 columns = result.columns
@@ -58,5 +64,5 @@ def preview(schema: Schema, side: str) -> Result | None:
                     rows.append(row)
                     deadline = time.monotonic() + _SECONDS_FOR_NEXT_ROW
     finally:
-        Cluster(schema.stack.endpoints).cancel(name)
-    return Result(columns, rows) if rows else None
+        cluster.cancel(name)
+    return Result(columns, rows) if wanted else None
