@@ -1,12 +1,12 @@
 package io.hexlake.core.tile;
 
-import java.util.List;
-import java.util.Random;
-import io.hexlake.core.area.ServiceArea;
-import io.hexlake.core.h3.Tiles;
-import java.util.concurrent.TimeUnit;
 import static io.hexlake.core.h3.NativeH3.H3;
 
+import io.hexlake.core.area.ServiceArea;
+import io.hexlake.core.h3.Tiles;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -28,7 +28,8 @@ import org.openjdk.jmh.infra.Blackhole;
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class KernelBenchmark {
-  private static final FeatureSet FEATURES = new FeatureSet("0,1,2,3,4,5,10,15,20", "1,2,4,8,16,32");
+  private static final FeatureSet FEATURES =
+      new FeatureSet("0,1,2,3,4,5,10,15,20", "1,2,4,8,16,32");
   private static final long WINDOW_END = 29_000_000;
 
   /** In the 32 minutes. A city's most popular product has 8,192. */
