@@ -121,6 +121,7 @@ def test_every_record_ends_in_one_table_with_its_line(lake):
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 def test_a_killed_load_is_completed_by_running_it_again(lake):
     events = traffic(4, at("10:00"), 20, 60, actors=0)
     command = ["load", lake.write("events.csv", events), "--side", "demand"]
@@ -167,6 +168,7 @@ def test_backfill_repairs_what_is_stale(lake):
     assert_holds(lake, events, smaller)
 
 
+@pytest.mark.slow
 def test_two_loads_at_once_take_turns_and_write_no_future_window(lake):
     start = datetime.now(UTC) - timedelta(minutes=10)
     files = [traffic(7, start, 5, 20), traffic(8, start, 5, 20)]
@@ -184,6 +186,7 @@ def test_two_loads_at_once_take_turns_and_write_no_future_window(lake):
     oracle.assert_same(actual, {key: row for key, row in expected.items() if key[0] <= newest})
 
 
+@pytest.mark.slow
 def test_verify_counts_missing_extra_and_differing_rows(lake):
     lake.run("load", lake.write("events.csv", traffic(9, at("10:00"), 5, 20)), "--side", "demand")
     total = lake.scalar("select count(*) from features")

@@ -42,6 +42,7 @@ def test_new_york(new_york, shared_data):
     oracle.assert_same({key: actual[key] for key in expected}, expected)
 
 
+@pytest.mark.slow
 def test_new_york_as_a_stream_through_a_crash(new_york, stream, shared_data):
     lake = stream.lake
     del lake.env["HEXLAKE_SERVICE_AREA"], lake.env["HEXLAKE_IDLE_SECONDS"]
@@ -65,6 +66,7 @@ def test_new_york_as_a_stream_through_a_crash(new_york, stream, shared_data):
     assert lake.stale_hours() == {"demand": [], "supply": []}
 
 
+@pytest.mark.slow
 def test_austin(lake, shared_data):
     result = lake.run("load", shared_data / "capmetro_bus_2017-03-21.csv", "--side", "supply")
 

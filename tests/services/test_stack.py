@@ -6,6 +6,7 @@ import stat
 import subprocess
 
 import psutil
+import pytest
 
 from support.lake import Lake, wait_for
 
@@ -52,6 +53,7 @@ def test_logs(stack):
     assert "Choose one of: minio, postgres" in stack.run("logs", "nginx", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_second_home_survives_interruption_death_and_a_taken_port(stack, tmp_path):
     """It starts only what Trino needs, to save time."""
     second = Lake(tmp_path / "second home", "hexlake", tmp_path)

@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import httpx
+import pytest
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from support import oracle
@@ -67,6 +68,23 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
     assert any("Correlate" in task and "features-0: Writer" in task for task in tasks)
 
 
+def test_a_late_record_comes_first_after_a_crash(stream):
+    lake = stream.lake
+    events = sorted(traffic(1, at("10:00"), 10, 40))
+    stream.start()
+    stream.send(events)
+    stream.heartbeat(at("10:10"))
+    stream.wait_until_complete(at("10:10"))
+    lake.kill("taskmanager-1")
+    stream.send([Event(at("10:09:59"), *HERE, "late", "van")])
+    lake.run("up")
+    stream.heartbeat(at("11:00"))
+    stream.wait_until_complete(at("11:00"))
+    assert lake.query("select actor_id from events where is_late") == [("late",)]
+    stream.assert_features(events)
+
+
+@pytest.mark.slow
 def test_late_events_across_a_restore_are_repaired_beside_the_job(stream):
     lake = stream.lake
     early = sorted(traffic(1, at("10:00"), 20, 90))
@@ -108,6 +126,7 @@ def test_late_events_across_a_restore_are_repaired_beside_the_job(stream):
     assert lake.stale_hours() == NOTHING_STALE
 
 
+@pytest.mark.slow
 def test_edited_sql_keeps_the_windows_that_fit_and_offers_to_empty_the_rest(stream):
     lake = stream.lake
     lake.run("init", ".")
@@ -201,6 +220,7 @@ def test_a_users_topic_by_the_wall_clock(stream):
     assert lake.scalar(snapshots) == before
 
 
+@pytest.mark.slow
 def test_hand_over_from_a_load_to_a_stream_and_back(stream):
     lake = stream.lake
     loaded, streamed = traffic(4, at("10:00"), 5, 20), traffic(5, at("10:30"), 15, 60)

@@ -151,22 +151,6 @@ def test_stop_and_resume_at_other_parallelisms_after_snapshots_expire(stream):
             wait_for_progress(stream)
 
 
-def test_a_late_record_comes_first_after_a_crash(stream):
-    lake = stream.lake
-    events = sorted(traffic(1, at("10:00"), 10, 40))
-    stream.start()
-    stream.send(events)
-    stream.heartbeat(at("10:10"))
-    stream.wait_until_complete(at("10:10"))
-    lake.kill("taskmanager-1")
-    stream.send([Event(at("10:09:59"), 48.85, 2.35, "late", "van")])
-    lake.run("up")
-    stream.heartbeat(at("11:00"))
-    stream.wait_until_complete(at("11:00"))
-    assert lake.query("select actor_id from events where is_late") == [("late",)]
-    stream.assert_features(events)
-
-
 def test_a_backlog_is_not_taken_for_silence_by_the_wall_clock(stream):
     """Without a service area the sink is slow enough to press back for many idle times."""
     lake = stream.lake
