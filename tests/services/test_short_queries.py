@@ -7,9 +7,15 @@ import pytest
 
 from hexlake.errors import HexlakeError
 from support.lake import wait_for
-from support.queries import ENDLESS, client, overview
+from support.queries import client, overview
 
-SLOW = ENDLESS.format(rate=10, what="COUNT(*)")
+SLOW_QUERY = "SELECT COUNT(*) FROM default_catalog.default_database.endless"
+
+# It gives no row for more than a day.
+SLOW = f"""
+    CREATE TEMPORARY TABLE default_catalog.default_database.endless (n INT) WITH (
+        'connector' = 'datagen', 'number-of-rows' = '1000000', 'rows-per-second' = '10');
+    {SLOW_QUERY}"""
 
 
 @pytest.fixture(scope="module")
@@ -80,8 +86,7 @@ def test_queries_wait_for_all_their_slots_until_the_queue_is_full_or_they_are_ca
         assert overview(lake)["slots-available"] == 1
 
         waiting.run("RESET 'hexlake.query.timeout'")
-        text = SLOW.rpartition(";")[2]
-        operations = [waiting.submit(text) for _ in range(101)]
+        operations = [waiting.submit(SLOW_QUERY) for _ in range(101)]
         [error] = wait_for(lambda: waiting.errors(operations))
         assert "queue is full: 100 queries" in error
     assert slots_become_free(lake)

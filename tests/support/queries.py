@@ -8,12 +8,6 @@ from hexlake.engines.gateway import Gateway
 from hexlake.engines.statements import split
 from hexlake.stack.endpoints import Endpoints
 
-# It has no end, and gives no row.
-ENDLESS = """
-    CREATE TEMPORARY TABLE default_catalog.default_database.endless (n INT) WITH (
-        'connector' = 'datagen', 'number-of-rows' = '1000000', 'rows-per-second' = '{rate}');
-    SELECT {what} FROM default_catalog.default_database.endless"""
-
 
 class Client:
     def __init__(self, url, session):

@@ -18,8 +18,8 @@ class Slots(NamedTuple):
 
 
 class Cluster:
-    def __init__(self, endpoints: Endpoints, service: str = "jobmanager") -> None:
-        self._rest = Rest(endpoints.url(service), service)
+    def __init__(self, endpoints: Endpoints) -> None:
+        self._rest = Rest(endpoints.url("jobmanager"), "jobmanager")
 
     def active_jobs(self, name_prefix: str) -> list[dict[str, Any]]:
         jobs = self._rest.call("GET", "/jobs/overview")["jobs"]
