@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from bench.support import cities
 from bench.support.feeding import streaming
 from bench.support.harness import Bench, own_stack, percentile, report
+from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
 from hexlake.engines.cluster import Cluster
 from hexlake.lake.jobs import job_statements
@@ -30,7 +31,7 @@ TIME_TO_LIVE_MINUTES = 3
 SWEEP = ((1, 1), (1, 2), (100, 1), (1000, 1), (1000, 2), (10_000, 2))
 
 _LOOKUPS_PER_SECOND = 50
-_SECONDS_FOR_THE_FIRST_MINUTE = 300
+_SECONDS_TO_CATCH_UP = 600
 _SECONDS_TO_WARM_UP = 5
 _SECONDS_PER_SETTING = 30
 
@@ -44,13 +45,17 @@ class Lookups:
     stored_minutes: int
 
 
-def await_first_minute(client: Client, cell: int) -> None:
-    """Until a minute is served that ended after the publisher's start, which is not measured."""
-    started = datetime.now(UTC)
-    while (client.lookup(cell, "economy").demand.window_end or started) <= started:
-        if (datetime.now(UTC) - started).total_seconds() > _SECONDS_FOR_THE_FIRST_MINUTE:
-            raise SystemExit("The publisher does not catch up")
-        time.sleep(1)
+def await_catching_up(bench: Bench, client: Client, cell: int) -> None:
+    """Until the newest minute that the stream has written is served. The start is not measured."""
+    operators, started = Operators(bench.schema().stack), time.time()
+    while time.time() < started + _SECONDS_TO_CATCH_UP:
+        written = operators.watermark(FEATURES_COMMITTER) // 60_000
+        served = client.lookup(cell, "economy").demand.window_end
+        if served and served.timestamp() >= 60 * written:
+            say(f"  The publisher has caught up, {time.time() - started:.0f} s after its start")
+            return
+        time.sleep(2)
+    raise SystemExit("The publisher does not catch up")
 
 
 def look_up_while_publishing(bench: Bench, minutes: int) -> Lookups:
@@ -62,7 +67,7 @@ def look_up_while_publishing(bench: Bench, minutes: int) -> Lookups:
         bench.run("publish", "start")
         schema = bench.schema()
         with Client(reader_address(schema.stack), schema.name) as client:
-            await_first_minute(client, cells[0])
+            await_catching_up(bench, client, cells[0])
             began, end = datetime.now(UTC), time.time() + 60 * minutes
             while time.time() < end:
                 place = h3.cell_to_latlng(chance.choice(cells))

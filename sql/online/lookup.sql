@@ -22,7 +22,7 @@ END $$;
 
 -- A statement for each slot, because a cached plan on `features` would lock all eight. The result
 -- is NULL where there is no row.
-CREATE OR REPLACE FUNCTION stored_values(SERVED, BIGINT, TEXT) RETURNS ZEROS
+CREATE OR REPLACE FUNCTION stored_bytes(SERVED, BIGINT, TEXT) RETURNS BYTEA
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     stored BYTEA;
@@ -46,7 +46,7 @@ BEGIN
             WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
         ELSE NULL;
     END CASE;
-    RETURN unpacked(stored);
+    RETURN stored;
 END $$;
 
 -- An H3 cell has its mode and resolution in the bits from 52 up, and ends with fifteen digits of
@@ -68,17 +68,18 @@ BEGIN
 END $$;
 
 -- Two rows for each cell, in the order given: demand, then supply. `request` counts from 1.
-CREATE OR REPLACE FUNCTION lookup_many(cells BIGINT[], products TEXT[]) RETURNS SETOF ANSWER
+CREATE OR REPLACE FUNCTION lookup_packed(cells BIGINT[], products TEXT[])
+RETURNS SETOF PACKED_ANSWER
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     settings PUBLISHER := (SELECT p FROM publisher AS p);
     asked RECORD;
-    stored ZEROS;
+    stored BYTEA;
     status TEXT;
 BEGIN
     IF CARDINALITY(cells) <> CARDINALITY(products) THEN
-        RAISE 'lookup_many got % cells and % products. Give one product for each cell.',
+        RAISE 'The lookup got % cells and % products. Give one product for each cell.',
             CARDINALITY(cells), CARDINALITY(products);
     END IF;
     FOR asked IN
@@ -113,18 +114,36 @@ BEGIN
         END;
         stored := NULL;
         IF status IN ('ok', 'stale') THEN
-            stored := stored_values(asked.served, asked.cell, asked.stored_product);
+            stored := stored_bytes(asked.served, asked.cell, asked.stored_product);
         END IF;
-        IF stored.ring20_32min IS NULL THEN
+        IF stored IS NULL AND status <> 'unknown' THEN
             IF is_in_area(settings, asked.cell) IS NOT TRUE THEN
                 status := 'unknown';
             ELSIF status = 'ok' THEN
-                SELECT * INTO stored FROM zeros;
+                stored := DECODE(REPEAT('00000000', 54), 'hex');
             END IF;
         END IF;
+        RETURN NEXT (
+            asked.request, asked.side, asked.product, asked.cell, status, asked.window_end, stored
+        )::PACKED_ANSWER;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION lookup_many(cells BIGINT[], products TEXT[]) RETURNS SETOF ANSWER
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
+DECLARE
+    given PACKED_ANSWER;
+    numbers ZEROS;
+BEGIN
+    FOR given IN SELECT * FROM lookup_packed(cells, products) LOOP
+        IF BTRIM(given.packed, '\x00') = '' THEN
+            SELECT * INTO numbers FROM zeros;
+        ELSE
+            numbers := unpacked(given.packed);
+        END IF;
         RETURN QUERY SELECT
-            asked.request, asked.side, asked.product, asked.cell, status, asked.window_end,
-            (stored).*;
+            given.request, given.side, given.product, given.cell, given.status, given.window_end,
+            (numbers).*;
     END LOOP;
 END $$;
 

@@ -46,7 +46,7 @@ FROM pg_attribute
 WHERE attrelid = 'zeros'::REGCLASS
 HAVING NOT EXISTS (SELECT 1 FROM zeros);
 
--- No rows. It is the type that lookups return.
+-- These two have no rows. They are the types that lookups return.
 CREATE TABLE IF NOT EXISTS answer (
     request INTEGER,
     side TEXT,
@@ -55,6 +55,16 @@ CREATE TABLE IF NOT EXISTS answer (
     status TEXT,
     window_end TIMESTAMPTZ,
     LIKE zeros
+);
+
+CREATE TABLE IF NOT EXISTS packed_answer (
+    request INTEGER,
+    side TEXT,
+    product TEXT,
+    cell BIGINT,
+    status TEXT,
+    window_end TIMESTAMPTZ,
+    packed BYTEA
 );
 
 -- The minutes go round eight slots. One whose minutes have all expired is truncated, which leaves

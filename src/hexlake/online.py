@@ -6,6 +6,7 @@ with Client.from_project() as client:
         print(found.demand.values["ring2_8min"])
 """
 
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -32,6 +33,9 @@ FEATURES = tuple(
 
 #: A latitude and a longitude, or a cell as a number or as text.
 Place = tuple[float, float] | int | str
+
+_PACKED = struct.Struct(f">{len(FEATURES)}f")
+_LOOKUP = "SELECT status, window_end, packed FROM {}.lookup_packed(%s::BIGINT[], %s::TEXT[])"
 
 
 class Status(StrEnum):
@@ -75,10 +79,8 @@ class Client:
         self._address, self._schema = address, schema
         self._connection: psycopg.Connection[tuple[Any, ...]] | None = None
         name = sql.Identifier(schema)
-        self._lookup = sql.SQL("SELECT * FROM {}.lookup_many(%s::BIGINT[], %s::TEXT[])").format(
-            name
-        )
-        [(resolution,)] = self._query(sql.SQL("SELECT {}.resolution()").format(name))
+        self._lookup = sql.SQL(_LOOKUP).format(name).as_bytes()
+        [(resolution,)] = self._query(sql.SQL("SELECT {}.resolution()").format(name).as_bytes())
         self.resolution: int = resolution
 
     @classmethod
@@ -101,7 +103,7 @@ class Client:
             raise ValueError(f"Got {len(cells)} places and {len(products)} products.")
         rows = self._query(self._lookup, [cells, products])
         return [
-            Features(cell, name, _side(demand), _side(supply))
+            Features(cell, name, _side(*demand), _side(*supply))
             for cell, name, demand, supply in zip(
                 cells, products, rows[::2], rows[1::2], strict=True
             )
@@ -136,9 +138,7 @@ class Client:
             )
         return cell
 
-    def _query(
-        self, query: sql.Composed, parameters: Sequence[object] = ()
-    ) -> list[tuple[Any, ...]]:
+    def _query(self, query: bytes, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         with explained(self._schema):
             if self._connection and not self._connection.closed:
                 try:
@@ -157,10 +157,9 @@ def _number(text: str) -> int:
         return 0
 
 
-def _side(row: Sequence[Any]) -> Side:
-    _request, _name, _product, _cell, status, window_end, *values = row
+def _side(status: str, window_end: datetime | None, packed: bytes | None) -> Side:
     return Side(
         Status(status),
         window_end and window_end.astimezone(UTC),
-        {} if values[0] is None else dict(zip(FEATURES, values, strict=True)),
+        dict(zip(FEATURES, _PACKED.unpack(packed), strict=True)) if packed else {},
     )

@@ -108,7 +108,7 @@ class Settings:
     keep_orphans: Duration = "1d"
     time_to_live: Annotated[Duration, AfterValidator(_check_time_to_live)] = "5min"
     silent_minutes: Annotated[WholeNumber, Field(ge=1, le=32)] = 3
-    publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 1
+    publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
     publish_batch_rows: Annotated[WholeNumber, Field(ge=1, le=100_000)] = 1000
     demand: Feed = field(default_factory=Feed)
     supply: Feed = field(default_factory=Feed)

@@ -67,11 +67,14 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         flags = ["--lat", 48.85, "--lng", 2.35, "--product", "van", "--format", "json"]
         rows = json.loads(lake.run("lookup", *flags).stdout)
         assert [(row["cell"], row["status"]) for row in rows] == [(str(CENTRE), "ok")] * 2
-        assert {name: rows[0][name] for name in FEATURES} == reader.lookup(
-            CENTRE, "van"
-        ).demand.values
-        sql = f"select side, status from lookup({CENTRE}, 'van')"
-        assert in_store(lake, sql, "hexlake_reader") == [("demand", "ok"), ("supply", "ok")]
+        values = list(reader.lookup(CENTRE, "van").demand.values.values())
+        assert np.array([rows[0][name] for name in FEATURES], "f4").tolist() == values
+        for product, expected in (("van", values), ("gone", [0] * 54), ("rocket", None)):
+            sql = f"select * from lookup({CENTRE}, '{product}')"
+            first, second = in_store(lake, sql, "hexlake_reader")
+            assert (first[1], second[1]) == ("demand", "supply")
+            assert first[4] == ("ok" if expected else "unknown")
+            np.testing.assert_equal(np.array(first[6:], "f4"), expected or [np.nan] * 54)
         with pytest.raises(psycopg.errors.InsufficientPrivilege):
             in_store(lake, "delete from features", "hexlake_reader")
 

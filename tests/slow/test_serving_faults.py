@@ -64,7 +64,7 @@ def in_order(events):
 
 def test_an_outage_holds_back_no_feature_and_is_caught_up(lake, stream, publishing):
     lake.env |= {"HEXLAKE_TIME_TO_LIVE": "2h", "HEXLAKE_PUBLISH_BATCH_ROWS": "7"}
-    lake.env["HEXLAKE_PUBLISH_PARALLELISM"] = "2"
+    lake.env["HEXLAKE_PUBLISH_PARALLELISM"] = "3"
     start = this_minute() - 60 * MINUTE
     events = in_order(traffic(1, start, 20, 300))
 

@@ -1,5 +1,5 @@
 -- Each view gives what its table holds from a time on, and then whatever is appended. Overwrites,
--- deletes and compactions give nothing.
+-- deletes and compactions give nothing. Iceberg skips files by these filters, so keep them plain.
 -- noqa: disable=PRS
 CREATE TEMPORARY VIEW new_features AS
 SELECT
@@ -10,8 +10,11 @@ FROM features /*+ OPTIONS(
     'starting-strategy' = 'TABLE_SCAN_THEN_INCREMENTAL',
     'monitor-interval' = '1s'
 ) */
-WHERE window_end >= CAST('${from}' AS TIMESTAMP_LTZ(3));
+WHERE
+    (side = 'demand' AND window_end >= CAST('${demand_from}' AS TIMESTAMP_LTZ(3)))
+    OR (side = 'supply' AND window_end >= CAST('${supply_from}' AS TIMESTAMP_LTZ(3)));
 
+-- The store already has the log of each side's first minute, from `publish start`.
 CREATE TEMPORARY VIEW new_windows AS
 SELECT
     *,
@@ -21,7 +24,10 @@ FROM window_log /*+ OPTIONS(
     'starting-strategy' = 'TABLE_SCAN_THEN_INCREMENTAL',
     'monitor-interval' = '1s'
 ) */
-WHERE window_end >= CAST('${from}' AS TIMESTAMP_LTZ(3)) AND writer = 'stream';
+WHERE writer = 'stream' AND (
+    (side = 'demand' AND window_end > CAST('${demand_from}' AS TIMESTAMP_LTZ(3)))
+    OR (side = 'supply' AND window_end > CAST('${supply_from}' AS TIMESTAMP_LTZ(3)))
+);
 
 CREATE TEMPORARY VIEW new_events AS
 SELECT

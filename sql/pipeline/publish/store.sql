@@ -1,5 +1,4 @@
--- After an outage, what has expired meanwhile is read and dropped. The store already has the log of
--- each side's first minute, from `publish start`.
+-- After an outage, what has expired meanwhile is read and dropped.
 -- noqa: disable=LT09
 EXECUTE STATEMENT SET
 BEGIN
@@ -19,18 +18,14 @@ BEGIN
         ]) AS packed,
         cell, `minute`, ${run} AS run, MOD(`minute` / ${slot_minutes}, 8) AS slot, side, product
     FROM new_features
-    WHERE
-        `minute` >= IF(side = 'demand', ${demand_minute}, ${supply_minute})
-        AND 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
+    WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
     INSERT INTO online_minutes
     SELECT
         ${run} AS run, side, `minute`, MOD(`minute` / ${slot_minutes}, 8) AS slot,
         row_count, digest
     FROM new_windows
-    WHERE
-        `minute` > IF(side = 'demand', ${demand_minute}, ${supply_minute})
-        AND 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
+    WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
     INSERT INTO online_event_minutes
     SELECT ${run} AS run, side, `minute`, product, SUM(CAST(fingerprint AS BIGINT)) AS digest

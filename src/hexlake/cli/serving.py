@@ -1,5 +1,6 @@
 """The `publish` commands, `lookup`, and what `status` and `verify` say of the online store."""
 
+from ctypes import c_float
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -102,13 +103,28 @@ def lookup(
         )
     columns = ["side", "product", "cell", "status", "window_end", *FEATURES]
     rows = [
-        [name, product, found.cell, side.status, side.window_end, *map(side.values.get, FEATURES)]
+        [
+            name,
+            product,
+            found.cell,
+            side.status,
+            side.window_end,
+            *(_shortest(side.values.get(feature)) for feature in FEATURES),
+        ]
         for name, side in zip(SIDES, (found.demand, found.supply), strict=True)
     ]
     if output_format is Format.TABLE:
         write(Result(["", *SIDES], list(zip(columns, *rows, strict=True))[1:]))
     else:
         write(Result(columns, rows), output_format)
+
+
+def _shortest(value: float | None) -> float | None:
+    """With the fewest digits that give the same 32-bit float, as Trino shows it."""
+    if value is None:
+        return None
+    tried = (float(f"{value:.{digits}g}") for digits in range(1, 10))
+    return next((number for number in tried if c_float(number).value == value), value)
 
 
 def verify_online(stack: Stack) -> None:

@@ -116,7 +116,7 @@ class Schema:
             **publishing_placeholders(settings),
             # `stream start` and `publish start` give these their real values.
             "run": 0,
-            **{f"{each}_minute": 0 for each in SIDES},
+            **{f"{each}_from": Period().start for each in SIDES},
             "clock": "wall",
             "start_offsets": "",
             "closed_before_ms": 0,

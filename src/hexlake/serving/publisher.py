@@ -61,12 +61,13 @@ def _start(schema: Schema, store: Store) -> None:
     cluster = Cluster(schema.stack.endpoints)
     cluster.check_slots("publisher", schema.project.settings.publish_parallelism)
     revision = schema.run("next_revision")[0]["revision"]
-    newest = schema.serve("newest_minutes")
-    run = store.begin_run(schema.require(), revision, newest, schema.serve("products"))
+    products = schema.serve("products")
+    newest = schema.serve("newest_minutes")  # last, because what follows it is a backlog
+    run = store.begin_run(schema.require(), revision, newest, products)
     minutes = {row["side"]: row["minute"] for row in newest}
     floor = max(0, oldest_alive(schema) - 1)
-    firsts = {f"{side}_minute": max(floor, minutes.get(side, 0)) for side in SIDES}
-    values = {**firsts, "from": _end_of(min(firsts.values()))}
+    firsts = {f"{side}_from": _end_of(max(floor, minutes.get(side, 0))) for side in SIDES}
+    values = {**firsts, "from": min(firsts.values())}
     statements = job_statements(
         schema, "publish", job_name=publisher_name(schema), run=run, **values
     )
