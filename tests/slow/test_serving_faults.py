@@ -134,6 +134,7 @@ def test_minutes_expire_and_their_rows_are_removed(lake, stream, publishing):
     wait_for(
         lambda: in_store(lake, f"select cell from features where minute = {first}") == [], 400, 1
     )
+    wait_for(lambda: served(reader)[1].timestamp() >= 60 * (first + 3))
     assert served(reader)[0] == "silent"
     stream.cancel()
     wait_for(lambda: served(reader)[0] == "expired", 200, 1)
