@@ -7,8 +7,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import tarfile
-import zipfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,6 +19,7 @@ from hexlake.install.flink import flink_connectors, stock_flink
 from hexlake.install.java import java, java_home
 from hexlake.install.kafka import kafka_jars
 from hexlake.install.maven import Maven
+from hexlake.install.trino import stock_trino
 from hexlake.stack.endpoints import choose_port
 from hexlake.stack.postgres import without_root
 from support.lake import CHECKOUT, wait_for
@@ -220,11 +219,7 @@ class OwnCluster:
         name = f"trino-{number}"
         home = self.folder / name
         shutil.rmtree(home, ignore_errors=True)
-        shutil.copytree(
-            cached("stock-trino", versions.TRINO, "Installing a stock Trino", _unpack_trino),
-            home,
-            copy_function=_link,
-        )
+        shutil.copytree(stock_trino("plugin/password-authenticators/"), home, copy_function=_link)
         shutil.copytree(bundle / "trino", home, copy_function=_link, dirs_exist_ok=True)
         salt = secrets.token_bytes(8)
         hashed = hashlib.pbkdf2_hmac("sha1", self.password.encode(), salt, 1000, 64)
@@ -306,20 +301,3 @@ def _link(source, target):
         with suppress(OSError):
             return os.link(source, target)
     return shutil.copy2(source, target)
-
-
-def _unpack_trino(folder):
-    downloads = folder / "downloads"
-    for coordinate in (versions.TRINO_SERVER, versions.TRINO_ICEBERG):
-        Maven().download(coordinate, downloads)
-    with tarfile.open(next(downloads.glob("*.tar.gz"))) as server:
-        server.extractall(downloads / "server", filter="data")
-    with zipfile.ZipFile(next(downloads.glob("*.zip"))) as connector:
-        connector.extractall(downloads / "iceberg")
-    [root], [iceberg] = (downloads / "server").iterdir(), (downloads / "iceberg").iterdir()
-    (root / "lib").rename(folder / "lib")
-    (folder / "plugin").mkdir()
-    iceberg.rename(folder / "plugin/iceberg")
-    for name in ("geospatial", "password-authenticators", "resource-group-managers"):
-        (root / "plugin" / name).rename(folder / "plugin" / name)
-    shutil.rmtree(downloads)

@@ -15,12 +15,17 @@ from hexlake.install.maven import Maven
 _PARTS_KEPT = ("lib/", "plugin/geospatial/", "plugin/resource-group-managers/")
 
 
+def stock_trino(*more_parts: str) -> Path:
+    """The server as released, with only the plugins that we use and those of `more_parts`."""
+    maven, parts = Maven(), (*_PARTS_KEPT, *more_parts)
+    recipe = (versions.TRINO_SERVER, versions.TRINO_ICEBERG, parts)
+    title = f"Installing Trino {versions.TRINO} (a download of 540 MB)"
+    return cached("trino", recipe, title, lambda folder: _install(maven, parts, folder))
+
+
 @cache
 def trino_home() -> Path:
-    maven = Maven()
-    recipe = (versions.TRINO_SERVER, versions.TRINO_ICEBERG, _PARTS_KEPT)
-    title = f"Installing Trino {versions.TRINO} (a download of 540 MB)"
-    server = cached("trino", recipe, title, lambda folder: _install(maven, folder))
+    server = stock_trino()
     jars = {
         "plugin/iceberg": [own_jar("hexlake-trino-cache.jar")],
         "plugin/h3": [own_jar("hexlake-trino.jar")],
@@ -32,7 +37,7 @@ def trino_cli() -> Path:
     return Maven().cached_jar(versions.TRINO_CLI)
 
 
-def _install(maven: Maven, folder: Path) -> None:
+def _install(maven: Maven, parts: tuple[str, ...], folder: Path) -> None:
     downloads = folder / "downloads"
     maven.download(versions.TRINO_SERVER, downloads)
     maven.download(versions.TRINO_ICEBERG, downloads)
@@ -40,9 +45,7 @@ def _install(maven: Maven, folder: Path) -> None:
         for member in server:
             name = member.name.partition("/")[2]
             wanted = (
-                name.startswith(_PARTS_KEPT)
-                and name.endswith(".jar")
-                and ".." not in name.split("/")
+                name.startswith(parts) and name.endswith(".jar") and ".." not in name.split("/")
             )
             if wanted and (content := server.extractfile(member)):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
