@@ -1,6 +1,5 @@
 """How far a live job is behind the clock, and what each setting does for that."""
 
-import argparse
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,23 +7,36 @@ from datetime import UTC, datetime
 
 from bench.support import cities
 from bench.support.feeding import streaming
-from bench.support.harness import Bench, own_stack, percentile, report
+from bench.support.harness import Bench, chosen_size, own_stack, percentile, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
 from hexlake.engines.statements import split
 from hexlake.settings import Settings
 
 LATENESS_MS = 1000 * Settings().allowed_lateness_seconds
-VISIBLE_CITIES = 20
-
-# One city's windows are full when the measuring begins.
-_HISTORY_MINUTES = 32
 
 _SECONDS_BETWEEN_SAMPLES = 0.073  # shares no rhythm with the intervals that are measured
 
 _STOCK_WATERMARKS = {"pipeline.auto-watermark-interval": "200ms"}
 _STOCK_BUFFERS = {"execution.buffer-timeout.interval": "100ms"}
 _STOCK_REUSE = {"pipeline.object-reuse": "false"}
+
+
+@dataclass(frozen=True)
+class Size:
+    #: Measured as shipped, and a third of it for the others.
+    seconds: int = 180
+    variants: int = 7
+
+    #: With 32, one city's windows are full when the measuring begins.
+    history_minutes: int = 32
+
+    #: For how long, and with what load, the time until rows are visible is measured.
+    minutes: int = 4
+    cities: int = 20
+
+
+TINY = Size(seconds=3, variants=2, history_minutes=2, minutes=1, cities=1)
 
 
 @dataclass(frozen=True)
@@ -51,14 +63,14 @@ VARIANTS = (
 )
 
 
-def raw_lags(bench: Bench, variant: Variant, seconds: float) -> list[float]:
+def raw_lags(bench: Bench, variant: Variant, seconds: float, history_minutes: int) -> list[float]:
     """Samples of the clock less the watermark at the operator that commits `features`, in ms."""
     samples = []
     flink = "".join(f"SET '{key}' = '{value}';\n" for key, value in variant.flink.items())
     with (
         bench.edited("sql/pipeline/stream/session.sql", "", flink),
         streaming(
-            bench.using(**variant.settings), 1, seconds, history_minutes=_HISTORY_MINUTES
+            bench.using(**variant.settings), 1, seconds, history_minutes=history_minutes
         ) as end,
     ):
         operators = Operators(bench.schema().stack)
@@ -72,12 +84,12 @@ def raw_lags(bench: Bench, variant: Variant, seconds: float) -> list[float]:
     return samples
 
 
-def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
+def seconds_until_visible(bench: Bench, city_count: int, minutes: int) -> list[float]:
     """For each minute, from its end until a query in Trino has returned its rows."""
     seen: dict[datetime, float] = {}
-    with streaming(bench, VISIBLE_CITIES, 60 * minutes + 25, 0.05, history_minutes=2) as end:
+    with streaming(bench, city_count, 60 * minutes + 25, 0.05, history_minutes=2) as end:
         trino, began = bench.schema().trino(), datetime.now(UTC)
-        while time.time() < end:
+        while time.time() < end and len(seen) < minutes:
             since = max(seen, default=began)
             # Asking sooner would only take the cores from the stream.
             time.sleep(
@@ -95,23 +107,22 @@ def seconds_until_visible(bench: Bench, minutes: int) -> list[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--seconds", type=int, default=180, help="measured as shipped, a third of it for the others"
-    )
-    parser.add_argument("--minutes", type=int, default=4, help="measured with 20 cities")
-    options = parser.parse_args()
-    lags = {}
+    size = chosen_size(__doc__, Size(), TINY)
+    lags, variants = {}, VARIANTS[: size.variants]
     with own_stack() as bench:
-        say("Warming up")
-        seconds_until_visible(bench.using(schema="warm_up"), 0)
-        for number, variant in enumerate(VARIANTS):
+        if size != TINY:
+            say("Warming up")
+            with streaming(bench.using(schema="warm_up"), size.cities, 25, 0.05, history_minutes=2):
+                time.sleep(25)
+        for number, variant in enumerate(variants):
             say(f"One city, {variant.name}")
-            seconds = options.seconds / (1 if variant is TUNED else 3)
-            lags[variant.name] = raw_lags(bench.using(schema=f"lag_{number}"), variant, seconds)
+            seconds = size.seconds / (1 if variant is TUNED else 3)
+            lags[variant.name] = raw_lags(
+                bench.using(schema=f"lag_{number}"), variant, seconds, size.history_minutes
+            )
             say(f"  raw p99 {percentile(lags[variant.name], 0.99):.0f} ms")
-        say(f"{VISIBLE_CITIES} cities")
-        visible = seconds_until_visible(bench.using(schema="visible"), options.minutes)
+        say(f"{size.cities} cities")
+        visible = seconds_until_visible(bench.using(schema="visible"), size.cities, size.minutes)
 
     def lag(variant: Variant, share: float) -> int:
         return round(percentile(lags[variant.name], share) - LATENESS_MS)
@@ -120,7 +131,7 @@ def main() -> None:
         return round(percentile(lags[variant.name], 0.99))
 
     columns = ["variant", "samples", "lag p50 ms", "lag p99 ms", "raw p99 ms"]
-    rows = [[v.name, len(lags[v.name]), lag(v, 0.5), lag(v, 0.99), raw(v)] for v in VARIANTS]
+    rows = [[v.name, len(lags[v.name]), lag(v, 0.5), lag(v, 0.99), raw(v)] for v in variants]
     say(f"Seconds until visible, by minute: {', '.join(f'{s:.1f}' for s in visible)}")
     figures = {
         "lag_p99_ms": lag(TUNED, 0.99),

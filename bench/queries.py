@@ -1,6 +1,5 @@
 """Short queries on a stock Flink cluster, on ours, and on Trino."""
 
-import argparse
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from bench.support.harness import Bench, own_stack, report
+from bench.support.harness import Bench, chosen_size, own_stack, report
 from hexlake.console import say
 from hexlake.engines.gateway import Gateway
 from hexlake.engines.results import Result
@@ -20,7 +19,6 @@ from hexlake.engines.trino import Trino
 from hexlake.errors import HexlakeError
 from hexlake.stack.short_queries import GATEWAY
 
-CLIENTS = (1, 4, 32)
 SHAPES = {
     "scan": "SELECT cell, riders FROM places WHERE zone = 7 AND riders > 90",
     "aggregation": "SELECT zone, SUM(riders), COUNT(*) FROM places GROUP BY zone",
@@ -44,6 +42,16 @@ _STOCK_MEMORY = {
 
 Execute = Callable[[Statement], Result]
 Connect = Callable[[], AbstractContextManager[Execute]]
+
+
+@dataclass(frozen=True)
+class Size:
+    #: Of each shape and number of clients.
+    seconds: float = 30
+    most_clients: int = 32
+
+
+TINY = Size(seconds=0.5, most_clients=4)
 
 
 @dataclass(frozen=True)
@@ -80,11 +88,12 @@ def race(clients: list[Execute], sql: str, expected: list[Any], seconds: float) 
         times: list[float | None] = []
         while (start := time.monotonic()) < began + seconds:
             try:
-                is_right = sorted(map(tuple, execute(statement).rows)) == expected
+                if sorted(map(tuple, execute(statement).rows)) != expected:
+                    raise SystemExit(f"Wrong rows for {sql}")
+                times.append(time.monotonic() - start)
             except HexlakeError as error:
                 say(f"  {error}")
-                is_right = False
-            times.append(time.monotonic() - start if is_right else None)
+                times.append(None)
         return times
 
     with ThreadPoolExecutor(len(clients)) as pool:
@@ -95,34 +104,30 @@ def race(clients: list[Execute], sql: str, expected: list[Any], seconds: float) 
 
 
 def measure(
-    name: str, connect: Connect, expected: dict[str, list[Any]], seconds: float
+    name: str, connect: Connect, expected: dict[str, list[Any]], size: Size
 ) -> dict[tuple[str, int], Run]:
     runs = {}
     with ExitStack() as sessions:
-        clients = [sessions.enter_context(connect()) for _ in range(max(CLIENTS))]
+        clients = [sessions.enter_context(connect()) for _ in range(size.most_clients)]
         say(f"Warming up {name}")
         for shape, sql in SHAPES.items():
-            race(clients[:4], sql, expected[shape], seconds / 2)
+            race(clients[:4], sql, expected[shape], size.seconds / 2)
             race(clients, sql, expected[shape], 1)  # each session has now seen the query
-        for count in CLIENTS:
+        for count in sorted({1, 4, size.most_clients}):
             for shape, sql in SHAPES.items():
-                runs[shape, count] = race(clients[:count], sql, expected[shape], seconds)
+                runs[shape, count] = race(clients[:count], sql, expected[shape], size.seconds)
                 say(f"  {shape}, {count} at once: {runs[shape, count]}")
     return runs
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--seconds", type=int, default=30, help="of each shape and number of clients"
-    )
-    seconds = parser.parse_args().seconds
+    size = chosen_size(__doc__, Size(), TINY)
     with own_stack() as bench:
         bench.run("sql", _TABLES)
         expected = {shape: sorted(map(tuple, bench.query(sql))) for shape, sql in SHAPES.items()}
-        runs = {"Trino": measure("Trino", trino(bench), expected, seconds)}
+        runs = {"Trino": measure("Trino", trino(bench), expected, size)}
         bench.run("sql", "--engine", "flink", "SELECT 1")
-        runs["ours"] = measure("ours", flink(bench, []), expected, seconds)
+        runs["ours"] = measure("ours", flink(bench, []), expected, size)
 
         config, schema = bench.folder / _CONFIG, bench.schema()
         untuned = yaml.safe_load(config.read_text().partition("# === Tuning")[0])
@@ -132,10 +137,10 @@ def main() -> None:
         catalog = read_statements(
             schema.project, "catalogs/flink-catalog.sql", schema.placeholders()
         )
-        runs["stock"] = measure("stock", flink(bench, catalog), expected, seconds)
+        runs["stock"] = measure("stock", flink(bench, catalog), expected, size)
 
     ours, stock = runs["ours"], runs["stock"]
-    alone, crowded = ([(shape, count) for shape in SHAPES] for count in (1, max(CLIENTS)))
+    alone, crowded = ([(shape, count) for shape in SHAPES] for count in (1, size.most_clients))
     figures = {
         "latency_speedup": min(stock[key].median_ms / ours[key].median_ms for key in alone),
         "qps_speedup": min(

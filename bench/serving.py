@@ -1,6 +1,5 @@
 """Lookups while cities are being published, the publisher's settings, and a training set."""
 
-import argparse
 import random
 import time
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ import pyarrow.parquet as pq
 
 from bench.support import cities
 from bench.support.feeding import streaming
-from bench.support.harness import Bench, own_stack, percentile, report
+from bench.support.harness import Bench, chosen_size, own_stack, percentile, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
 from hexlake.engines.cluster import Cluster
@@ -23,8 +22,6 @@ from hexlake.serving.connecting import reader_address
 from hexlake.serving.store import opened
 from hexlake.settings import Settings
 
-CITIES = 20
-LABELS = 1_000_000
 TIME_TO_LIVE_MINUTES = 3
 
 #: Rows per call, and parallelism.
@@ -32,8 +29,23 @@ SWEEP = ((1, 1), (1, 2), (100, 1), (1000, 1), (1000, 2), (10_000, 2))
 
 _LOOKUPS_PER_SECOND = 50
 _SECONDS_TO_CATCH_UP = 600
-_SECONDS_TO_WARM_UP = 5
-_SECONDS_PER_SETTING = 30
+
+
+@dataclass(frozen=True)
+class Size:
+    cities: int = 20
+    history_minutes: int = 1
+
+    #: Of lookups.
+    minutes: int = 3 * TIME_TO_LIVE_MINUTES
+
+    #: How many settings of the sweep are tried, and for how long each.
+    settings: int = len(SWEEP)
+    seconds: float = 30
+    labels: int = 1_000_000
+
+
+TINY = Size(cities=1, history_minutes=4, minutes=1, settings=1, seconds=1, labels=1000)
 
 
 @dataclass(frozen=True)
@@ -58,18 +70,19 @@ def await_catching_up(bench: Bench, client: Client, cell: int) -> None:
     raise SystemExit("The publisher does not catch up")
 
 
-def look_up_while_publishing(bench: Bench, minutes: int) -> Lookups:
+def look_up_while_publishing(bench: Bench, size: Size) -> Lookups:
     """One lookup at a time, of any cell and product, at even intervals."""
-    cells = [cell for city in cities.first(CITIES) for cell in city.cells]
+    minutes = size.minutes
+    cells = [cell for city in cities.first(size.cities) for cell in city.cells]
     chance, times = random.Random(1), []
     served: dict[datetime, float] = {}
-    with streaming(bench, CITIES, 0, 0.05, history_minutes=1):
+    with streaming(bench, size.cities, size.seconds, 0.05, size.history_minutes):
         bench.run("publish", "start")
         schema = bench.schema()
         with Client(reader_address(schema.stack), schema.name) as client:
             await_catching_up(bench, client, cells[0])
             began, end = datetime.now(UTC), time.time() + 60 * minutes
-            while time.time() < end:
+            while time.time() < end or not served:
                 place = h3.cell_to_latlng(chance.choice(cells))
                 product = chance.choice(list(cities.PRODUCTS))
                 asked = time.perf_counter()
@@ -88,14 +101,16 @@ def look_up_while_publishing(bench: Bench, minutes: int) -> Lookups:
     return Lookups(times, list(served.values()), kept["count"])
 
 
-def publishing_rate(bench: Bench, batch_rows: int, parallelism: int) -> float:
+def publishing_rate(bench: Bench, batch_rows: int, parallelism: int, seconds: float) -> float:
     """The shipped job, made to start at the lake's first minute, so that it never lacks rows."""
     schema = bench.using(
         time_to_live="1d", publish_batch_rows=str(batch_rows), publish_parallelism=str(parallelism)
     ).schema()
     with opened(schema) as store:
         store.connection.execute(f"DROP SCHEMA IF EXISTS {schema.name} CASCADE".encode())
-        run = store.begin_run(schema.require(), 0, [], [])
+        store.install()
+        run = store.next_run()
+        store.begin_run(run, schema.require(), 0, [], [])
         store.connection.execute("CHECKPOINT")
 
         def arrived() -> tuple[float, int]:
@@ -106,9 +121,9 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int) -> float:
             session.run(job_statements(schema, "publish", job_name="sweep", run=run))
         while not arrived()[1]:
             time.sleep(0.2)
-        time.sleep(_SECONDS_TO_WARM_UP)
+        time.sleep(seconds / 6)
         began, before = arrived()
-        time.sleep(_SECONDS_PER_SETTING)
+        time.sleep(seconds)
         ended, after = arrived()
         Cluster(schema.stack.endpoints).cancel("sweep")
         if after >= bench.query("SELECT COUNT(*) FROM features")[0][0]:
@@ -119,7 +134,8 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int) -> float:
 
 _SAMPLE = (
     "SELECT minute, product, cell, ring0_1min, ring5_8min, ring20_32min "
-    "FROM features TABLESAMPLE SYSTEM (5), unpacked(packed) WHERE side = 'demand' LIMIT 200"
+    "FROM (SELECT * FROM features WHERE side = 'demand' ORDER BY RANDOM() LIMIT 200) AS sample, "
+    "unpacked(packed)"
 )
 
 
@@ -137,16 +153,16 @@ def check_rows(bench: Bench, sample: list[dict[str, Any]]) -> None:
         raise SystemExit("The store holds rows that the lake does not")
 
 
-def training_rate(bench: Bench) -> float:
+def training_rate(bench: Bench, size: Size) -> float:
     """The whole command, from a CSV file to Parquet."""
     [(first, last)] = bench.query(
         "SELECT TO_UNIXTIME(MIN(window_end)), TO_UNIXTIME(MAX(window_end)) FROM features"
     )
-    places = [h3.cell_to_latlng(cell) for city in cities.first(CITIES) for cell in city.cells]
+    places = [h3.cell_to_latlng(cell) for city in cities.first(size.cities) for cell in city.cells]
     chance, products = random.Random(2), list(cities.PRODUCTS)
     with (bench.folder / "labels.csv").open("w") as labels:
         labels.write("time,lat,lng,product,number\n")
-        for number in range(LABELS):
+        for number in range(size.labels):
             when = datetime.fromtimestamp(chance.uniform(first + 30, last + 30), UTC)
             lat, lng = chance.choice(places)
             labels.write(f"{when},{lat:.6f},{lng:.6f},{chance.choice(products)},{number}\n")
@@ -154,20 +170,18 @@ def training_rate(bench: Bench) -> float:
     bench.run("training-set", "labels.csv", "--out", "set.parquet")
     seconds = time.monotonic() - began
     found = pq.read_table(bench.folder / "set.parquet", columns=["number", "demand_ring20_32min"])
-    if found["number"].to_pylist() != list(range(LABELS)) or found.column(1).null_count:
+    if found["number"].to_pylist() != list(range(size.labels)) or found.column(1).null_count:
         raise SystemExit("The training set lacks labels or features")
-    return LABELS / seconds
+    return size.labels / seconds
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=int, default=3 * TIME_TO_LIVE_MINUTES, help="of lookups")
-    minutes = parser.parse_args().minutes
+    size = chosen_size(__doc__, Size(), TINY)
     with own_stack() as unbounded:
-        bench = unbounded.within(cities.first(CITIES))
-        say(f"{CITIES} cities for {minutes} minutes")
+        bench = unbounded.within(cities.first(size.cities))
+        say(f"{size.cities} cities for {size.minutes} minutes")
         lookups = look_up_while_publishing(
-            bench.using(time_to_live=f"{TIME_TO_LIVE_MINUTES}min"), minutes
+            bench.using(time_to_live=f"{TIME_TO_LIVE_MINUTES}min"), size
         )
         times = lookups.milliseconds
         shares = ", ".join(f"p{n} {percentile(times, n / 100):.2f} ms" for n in (50, 90, 99))
@@ -175,12 +189,12 @@ def main() -> None:
         say(f"  Seconds until served: {', '.join(f'{s:.1f}' for s in lookups.served_seconds)}")
         say(f"  The store ends with {lookups.stored_minutes} minutes")
         rates = {}
-        for setting in SWEEP:
+        for setting in SWEEP[: size.settings]:
             say("{} rows per call, parallelism {}".format(*setting))
-            rates[setting] = publishing_rate(bench, *setting)
+            rates[setting] = publishing_rate(bench, *setting, size.seconds)
             say(f"  {rates[setting]:,.0f} rows/s")
-        say(f"{LABELS:,} labels")
-        training = training_rate(bench)
+        say(f"{size.labels:,} labels")
+        training = training_rate(bench, size)
     shipped = (Settings().publish_batch_rows, Settings().publish_parallelism)
     one_by_one = max(rate for (rows, _), rate in rates.items() if rows == 1)
     figures = {

@@ -1,20 +1,30 @@
 """Whether heap and state stay flat while a stream runs in real time."""
 
-import argparse
 import time
+from dataclasses import dataclass
 from statistics import mean
 
 from bench.support.feeding import streaming
-from bench.support.harness import Bench, own_stack, report
+from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import live_heap_bytes
 from hexlake.console import say
 from hexlake.engines.cluster import Cluster
 from hexlake.stream.job import active_job
 
-_MINUTES_TO_FILL = 33
 
-# Half way through a minute, so that each sample has as much of it open.
-_SAMPLED_SECOND = 30
+@dataclass(frozen=True)
+class Size:
+    cities: int = 2
+    minutes: float = 60
+
+    #: One sample in the middle of each such period, so that each has as much of a minute open.
+    sample_seconds: int = 60
+
+    #: The first samples, in which the windows fill, are left out.
+    samples_to_fill: int = 33
+
+
+TINY = Size(cities=1, minutes=0.25, sample_seconds=3, samples_to_fill=0)
 
 
 def sample(bench: Bench) -> tuple[int, int]:
@@ -26,24 +36,23 @@ def sample(bench: Bench) -> tuple[int, int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cities", type=int, default=2)
-    parser.add_argument("--minutes", type=int, default=60, help="at least 40")
-    options = parser.parse_args()
-    samples = []
-    with own_stack() as bench, streaming(bench, options.cities, 60 * options.minutes, 0.5) as end:
-        while (due := time.time() + 60 - (time.time() - _SAMPLED_SECOND) % 60) < end:
+    size = chosen_size(__doc__, Size(), TINY)
+    samples, period = [], size.sample_seconds
+    with own_stack() as bench, streaming(bench, size.cities, 60 * size.minutes, 0.5) as end:
+        while (due := time.time() + period - (time.time() - period / 2) % period) < end:
             time.sleep(due - time.time())
             samples.append(sample(bench))
-            say(f"Minute {len(samples)}: heap {samples[-1][0]:,}, state {samples[-1][1]:,}")
-    full = samples[_MINUTES_TO_FILL:]
+            say(f"Sample {len(samples)}: heap {samples[-1][0]:,}, state {samples[-1][1]:,}")
+    full = samples[size.samples_to_fill :]
+    if len(full) < 3:
+        raise SystemExit("There are too few samples with full windows. Give more --minutes")
     first, last = full[: len(full) // 3], full[-(len(full) // 3) :]
     figures = {
         name: round(mean(s[column] for s in last) / mean(s[column] for s in first), 3)
         for column, name in enumerate(("heap_growth", "state_growth"))
     }
-    rows = [[minute, *values] for minute, values in enumerate(samples, start=1)]
-    report(["minute", "live heap", "state"], rows[4::5], figures)
+    rows = [[number, *values] for number, values in enumerate(samples, start=1)]
+    report(["sample", "live heap", "state"], rows[4::5], figures)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """What compaction and rollups save, on the hours of one city as a stream leaves them."""
 
-import argparse
 import random
 import time
 from dataclasses import dataclass
@@ -9,17 +8,27 @@ from statistics import median
 
 from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, fill, start_of
-from bench.support.harness import Bench, own_stack, report
+from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.console import say
 from hexlake.engines.cluster import Cluster
 from hexlake.history.tables import own_tables, table_sizes
 from hexlake.stream.job import active_job
 
-MINUTES_PER_COMMIT = 3
 DAYS_KEPT = {"events": 24, "features": 24, "features_15min": 80, "features_hourly": 365}
 
-_SECONDS_OF_READING = 30
+
+@dataclass(frozen=True)
+class Size:
+    hours: int = 6
+    cells: int = cities.CELLS
+    minutes_per_commit: int = 3
+
+    #: Of reading, before and after.
+    seconds: float = 30
+
+
+TINY = Size(hours=2, cells=100, minutes_per_commit=20, seconds=1)
 
 
 @dataclass(frozen=True)
@@ -28,15 +37,15 @@ class Reading:
     results: dict[int, int]
 
 
-def stream_hours(bench: Bench, city: list[cities.City], hours: int) -> None:
+def stream_hours(bench: Bench, city: list[cities.City], size: Size) -> None:
     only_on_request = "SET 'execution.checkpointing.interval' = '1h';\n"
     with bench.edited("sql/pipeline/stream/session.sql", "", only_on_request):
         bench.run("stream", "start", "--clock", "data")
     schema = bench.schema()
     cluster, operators = Cluster(schema.stack.endpoints), Operators(schema.stack)
     job_id = (active_job(schema) or {})["jid"]
-    for first in range(FIRST_MINUTE, FIRST_MINUTE + 60 * hours, MINUTES_PER_COMMIT):
-        minutes = range(first, first + MINUTES_PER_COMMIT)
+    for first in range(FIRST_MINUTE, FIRST_MINUTE + 60 * size.hours, size.minutes_per_commit):
+        minutes = range(first, first + size.minutes_per_commit)
         fill(bench, city, minutes)
         while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * minutes.stop:
             time.sleep(0.05)
@@ -47,45 +56,43 @@ def stream_hours(bench: Bench, city: list[cities.City], hours: int) -> None:
     bench.run("stream", "stop")
 
 
-def read_histories(bench: Bench, cells: list[int], until: int) -> Reading:
+def read_histories(bench: Bench, cells: list[int], until: int, seconds: float) -> Reading:
     """Every column of every row of a cell. The first half of the time is the warm-up."""
-    times = []
+    times: list[float] = []
     results: dict[int, int] = {}
     began = time.monotonic()
     for cell in cycle(cells):
         start = time.monotonic()
-        if start > began + 2 * _SECONDS_OF_READING and len(results) == len(cells):
+        if start > began + 2 * seconds and len(results) == len(cells) and times:
             break
         rows = bench.query(
             f"SELECT * FROM features WHERE cell = {cell} "
             f"AND window_end <= TIMESTAMP '{start_of(until)}'"
         )
-        if start > began + _SECONDS_OF_READING:
+        if start > began + seconds:
             times.append(time.monotonic() - start)
         results[cell] = hash(frozenset(map(tuple, rows)))
     return Reading(1000 * median(times), results)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=int, default=6)
-    hours = parser.parse_args().hours
-    city = cities.first(1)
-    cells, until = random.Random(1).sample(city[0].cells, 10), FIRST_MINUTE + 60 * hours
+    size = chosen_size(__doc__, Size(), TINY)
+    city = [cities.City.numbered(0, size.cells)]
+    cells, until = random.Random(1).sample(city[0].cells, 10), FIRST_MINUTE + 60 * size.hours
     with own_stack() as unbounded:
         bench = unbounded.within(city)
         (bench.folder / "catalogs/cache-filter.json").write_text('{"databases": []}')
-        say(f"Streaming {hours} hours")
-        stream_hours(bench, city, hours)
+        say(f"Streaming {size.hours} hours")
+        stream_hours(bench, city, size)
         schema = bench.schema()
         streamed = table_sizes(schema, own_tables(schema))
-        before = read_histories(bench, cells, until)
+        before = read_histories(bench, cells, until, size.seconds)
         say("Maintaining")
         began = time.monotonic()
         bench.run("maintain")
         say(f"  {time.monotonic() - began:.0f} s")
         compacted = table_sizes(schema, own_tables(schema))
-        after = read_histories(bench, cells, until)
+        after = read_histories(bench, cells, until, size.seconds)
     rows_kept = all(compacted[t]["rows"] == streamed[t]["rows"] for t in ("events", "features"))
     if before.results != after.results or not rows_kept:
         raise SystemExit("Compaction changed the rows")

@@ -11,7 +11,7 @@ import httpx
 
 from bench.cache import workload
 from bench.cache.proxy import Read, SlowProxy
-from bench.support.harness import Bench, own_stack, report
+from bench.support.harness import Bench, chosen_size, own_stack, report
 from hexlake.console import say
 from hexlake.install import versions
 from hexlake.install.java import java
@@ -21,8 +21,6 @@ from hexlake.install.trino import trino_home
 WORKERS = 2
 MEGABYTES_EACH = 24
 PAGE_BYTES = 128 * 1024
-_ROUNDS_TO_WARM_UP = 4
-_ROUNDS = 10
 
 _RIVALS = {
     "uncached": {"connector.name": "iceberg"},
@@ -44,6 +42,16 @@ _RIVALS = {
     },
 }
 _UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60}
+
+
+@dataclass(frozen=True)
+class Size:
+    rows_per_hour: int = 150_000
+    rounds_to_warm_up: int = 4
+    rounds: int = 10
+
+
+TINY = Size(rows_per_hour=2000, rounds_to_warm_up=0, rounds=1)
 
 
 @dataclass
@@ -120,6 +128,7 @@ def ring_moves() -> list[float]:
 
 
 def main() -> None:
+    size = chosen_size("Dashboards with no cache, with Trino's own, and with ours.", Size(), TINY)
     with own_stack() as bench:
         stack = bench.schema().stack
         stack.up(())
@@ -129,10 +138,10 @@ def main() -> None:
         stack.up({"trino"}, trino_workers=WORKERS)
         bench.run("sql", "SELECT COUNT(*) FROM system.cache_nodes")
         say("Writing the tables")
-        data_bytes = workload.create_tables(bench)
+        data_bytes = workload.create_tables(bench, size.rows_per_hour)
         runs: dict[str, Run] = {}
         reads: dict[str, list[Read]] = defaultdict(list)
-        for seed, rounds in enumerate((_ROUNDS_TO_WARM_UP, _ROUNDS)):
+        for seed, rounds in enumerate((size.rounds_to_warm_up, size.rounds)):
             for catalog in _RIVALS:
                 say(f"{'Measuring' if seed else 'Warming up'} {catalog}")
                 runs[catalog] = run_mix(bench, proxy, catalog, seed, rounds)

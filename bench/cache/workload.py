@@ -8,7 +8,6 @@ from bench.support.harness import Bench
 
 HOURS = 24
 DASHBOARD_HOURS = 4
-_ROWS_PER_HOUR = 150_000
 _MEASURES = [f"m{number}" for number in range(16)]
 _DASHBOARDS_PER_SCAN = 12
 
@@ -24,8 +23,8 @@ class Query(NamedTuple):
     sql: str
 
 
-def create_tables(bench: Bench) -> int:
-    """Two tables of random measures, in a file of about 5 MB an hour. Returns their bytes."""
+def create_tables(bench: Bench, rows_per_hour: int) -> int:
+    """Two tables of random measures, at about 33 bytes a row. Returns their bytes."""
     bench.query("CREATE SCHEMA hexlake")
     noise = "FROM_BIG_ENDIAN_64(XXHASH64(TO_BIG_ENDIAN_64(16 * (n + 1000000 * hour) + {})))"
     measures = ", ".join(
@@ -34,7 +33,7 @@ def create_tables(bench: Bench) -> int:
     )
     rows = f"""
         SELECT FROM_UNIXTIME(3600 * hour, 'UTC') AS at, n % 50 AS zone, {measures}
-        FROM TABLE(SEQUENCE(1, {_ROWS_PER_HOUR})) AS numbers (n)
+        FROM TABLE(SEQUENCE(1, {rows_per_hour})) AS numbers (n)
         CROSS JOIN UNNEST(SEQUENCE({{}}, {{}})) AS hours (hour)"""
     partitioned = "WITH (partitioning = ARRAY['hour(at)'])"
     bench.query(f"CREATE TABLE recent {partitioned} AS {rows.format(0, 0)} WITH NO DATA")

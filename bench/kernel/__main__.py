@@ -2,21 +2,32 @@
 
 import json
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from bench.support.harness import CHECKOUT, report
+from bench.support.harness import CHECKOUT, chosen_size, report
 from hexlake.install import versions
 from hexlake.install.java import java
 from hexlake.install.maven import Maven
 from hexlake.install.tools import run_tool
 
 
-def microseconds(jvm_flag: str) -> dict[tuple[str, int], float]:
+@dataclass(frozen=True)
+class Size:
+    #: Of each of JMH's iterations.
+    milliseconds: int = 1000
+
+
+TINY = Size(20)
+
+
+def microseconds(jvm_flag: str, size: Size) -> dict[tuple[str, int], float]:
     """By benchmark and number of counts."""
     jmh = ["-cp", str(CHECKOUT / "bench/kernel/target/kernel.jar"), "org.openjdk.jmh.Main"]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "results.json"
         options = ["-jvmArgs", jvm_flag, "-foe", "true", "-rf", "json", "-rff", str(path)]
+        options += ["-w", f"{size.milliseconds}ms", "-r", f"{size.milliseconds}ms"]
         run_tool([java(versions.FLINK_JAVA), *jmh, *options], "run JMH")
         results = json.loads(path.read_text())
     return {
@@ -26,9 +37,13 @@ def microseconds(jvm_flag: str) -> dict[tuple[str, int], float]:
 
 
 def main() -> None:
+    size = chosen_size(__doc__, Size(), TINY)
     build = ["--activate-profiles=bench", "--projects=:hexlake-kernel-bench", "--also-make"]
     Maven().run([*build, "package", "-DskipTests"], "build the benchmark", CHECKOUT)
-    vector, scalar = microseconds("-XX:+UseSuperWord"), microseconds("-XX:-UseSuperWord")
+    vector, scalar = (
+        microseconds("-XX:+UseSuperWord", size),
+        microseconds("-XX:-UseSuperWord", size),
+    )
     rows = [[*key, round(vector[key], 1), round(scalar[key], 1)] for key in vector]
     full = ("runningSums", 8192)
     figures = {

@@ -1,13 +1,31 @@
-import argparse
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 from bench.pipeline import batch, capacity, rivals
-from bench.support import cities
-from bench.support.harness import own_stack, report
+from bench.support.cities import CELLS, first
+from bench.support.harness import chosen_size, own_stack, report
 from hexlake.console import say
 
 Figures = TypeVar("Figures")
+
+
+@dataclass(frozen=True)
+class Size:
+    cities: int = 400
+
+    #: Of event time. A tenth of the cities run for `few_minutes`.
+    minutes: int = 2
+    few_minutes: int = 20
+    largest_city_cells: int = 76_000
+
+    #: For how long each rival is measured, on a topic with two cities of that size.
+    seconds: float = 30
+    race_city_cells: int = CELLS
+    race_minutes: int = 600
+
+
+TINY = Size(2, 1, 1, largest_city_cells=4000, seconds=0.5, race_city_cells=100, race_minutes=1500)
 
 
 def measured(title: str, measure: Callable[..., Figures], *arguments: object) -> Figures:
@@ -18,24 +36,23 @@ def measured(title: str, measure: Callable[..., Figures], *arguments: object) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="How much load this machine carries.")
-    parser.add_argument("--cities", type=int, default=400)
-    parser.add_argument("--minutes", type=int, default=2, help="of event time, measured")
-    options = parser.parse_args()
-    few = options.cities // 10
+    size = chosen_size("How much load this machine carries.", Size(), TINY)
+    few = max(1, size.cities // 10)
     with own_stack() as bench:
         bench.run("up")
         say("Filling the rivals' topic")
-        raced = rivals.fill_topic(bench)
+        raced = rivals.fill_topic(bench, size.race_city_cells, size.race_minutes, size.seconds)
         compute = measured("Both forms, into a discarding sink", rivals.into_nothing, raced)
         end_to_end = measured("Both forms, into Iceberg", rivals.into_iceberg, raced)
         in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
-        small = measured(f"{few} cities", capacity.measure, in_few, few, 10 * options.minutes)
+        small = measured(f"{few} cities", capacity.measure, in_few, few, size.few_minutes)
         writers = measured(
-            "A batch run and PyArrow", batch.measure, in_few.within(cities.first(few))
+            "A batch run and PyArrow", batch.measure, in_few.within(first(few)), size.seconds
         )
-        large = measured("All cities", capacity.measure, in_many, options.cities, options.minutes)
-        shares = measured("The largest city", capacity.shares_of_the_largest_city, bench)
+        large = measured("All cities", capacity.measure, in_many, size.cities, size.minutes)
+        shares = measured(
+            "The largest city", capacity.shares_of_the_largest_city, bench, size.largest_city_cells
+        )
 
     rows = [
         ["discarding sink, fast", f"{compute.fast:,.2f}", "city-minutes/s"],
@@ -45,7 +62,7 @@ def main() -> None:
         ["batch run", f"{writers.batch:,.0f}", "rows/s per core"],
         ["PyArrow", f"{writers.pyarrow:,.0f}", "rows/s per core"],
     ]
-    for count, run in ((few, small), (options.cities, large)):
+    for count, run in ((few, small), (size.cities, large)):
         rows += [
             [f"{count} cities, events", f"{run.events / run.seconds:,.0f}", "a second"],
             [f"{count} cities, rows", f"{run.rows / run.seconds:,.0f}", "a second"],
@@ -64,7 +81,7 @@ def main() -> None:
         "speedup_end_to_end": round(end_to_end.fast / end_to_end.reference, 1),
         "share_of_parquet_limit": round(writers.batch / writers.pyarrow, 3),
         "cities_in_real_time": round(large.cities_in_real_time),
-        "state_bytes_per_city": round(large.state_bytes / options.cities),
+        "state_bytes_per_city": round(large.state_bytes / size.cities),
         "growth_10x": round(large.cpu_per_city_minute / small.cpu_per_city_minute, 2),
     }
     report(["measure", "value", "unit"], rows, figures)

@@ -14,8 +14,6 @@ from hexlake.lake.schema import Schema
 from hexlake.lake.writer import writing
 from hexlake.period import MINUTE, Period
 
-_SECONDS_MEASURED = 30
-
 
 @dataclass(frozen=True)
 class Writers:
@@ -25,7 +23,7 @@ class Writers:
     pyarrow: float
 
 
-def measure(bench: Bench) -> Writers:
+def measure(bench: Bench, duration: float) -> Writers:
     """Recomputes the windows that the schema's stream has stored, and checks that they stay."""
     [(first, last)] = bench.query("SELECT MIN(window_end), MAX(window_end) FROM features")
     period = Period(first, last + MINUTE)
@@ -34,7 +32,7 @@ def measure(bench: Bench) -> Writers:
     streamed = bench.query(checksum)
     seconds: list[float] = []
     with writing(bench.schema().stack) as writer:
-        while sum(seconds) < _SECONDS_MEASURED:  # the stream has warmed the engines up
+        while sum(seconds) < duration:  # the stream has warmed the engines up
             began = time.monotonic()
             writer.run_job("features", lambda: None, side="demand", **period.placeholders())
             seconds.append(time.monotonic() - began)
@@ -42,16 +40,16 @@ def measure(bench: Bench) -> Writers:
         raise SystemExit("The batch run stored other rows than the stream")
     rows_per_second = streamed[0][0] * len(seconds) / sum(seconds)
     cores = len(os.sched_getaffinity(0))
-    return Writers(rows_per_second / cores, _pyarrow_rate(writer.schema))
+    return Writers(rows_per_second / cores, _pyarrow_rate(writer.schema, duration))
 
 
-def _pyarrow_rate(schema: Schema) -> float:
+def _pyarrow_rate(schema: Schema, duration: float) -> float:
     """From columns in memory to Parquet in memory, with the table's codec, on one thread."""
     path = schema.run("feature_files", side="demand")[0]["file_path"]
     file = pq.ParquetFile(pa.BufferReader(schema.storage.get(path)))
     batches = (batch for _ in count() for batch in file.iter_batches(1_000_000))
     rows, seconds = 0, 0.0
-    while seconds < _SECONDS_MEASURED:
+    while seconds < duration:
         table = pa.Table.from_batches([next(batches)])
         began = time.monotonic()
         pq.write_table(table, io.BytesIO(), compression="zstd")

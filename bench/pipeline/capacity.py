@@ -10,8 +10,6 @@ from bench.support.meters import FEATURES_COMMITTER, Operators, cpu_seconds, pro
 from hexlake.engines.cluster import Cluster
 from hexlake.stream.job import active_job
 
-_LARGEST_CITY_CELLS = 76_000
-
 
 @dataclass(frozen=True)
 class Capacity:
@@ -119,9 +117,9 @@ def _check_last_minute(bench: Bench, city_count: int, end: int) -> None:
         raise SystemExit(f"The last windows count {counted} actors, with {actors} a minute")
 
 
-def shares_of_the_largest_city(bench: Bench) -> list[float]:
-    """Each subtask's share of the rows of one city as large as Uber's largest."""
-    load = [cities.City.numbered(0, _LARGEST_CITY_CELLS)]
+def shares_of_the_largest_city(bench: Bench, cells: int) -> list[float]:
+    """Each subtask's share of the rows of one city. Uber's largest has 76,000 cells."""
+    load = [cities.City.numbered(0, cells)]
     bench = bench.using(schema="largest").within(load)
     fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + 2))
     bench.run("stream", "start", "--clock", "data", "--parallelism", "4")

@@ -17,9 +17,6 @@ from hexlake.stack.supervisor import EVERYTHING
 from hexlake.stream.starting import compile_plan, submit
 
 CITIES = 2
-_MINUTES = 600
-_SECONDS_TO_WARM_UP = 15
-_SECONDS_MEASURED = 30
 
 _DISCARD = """
     CREATE TEMPORARY TABLE discarded WITH ('connector' = 'blackhole')
@@ -44,20 +41,34 @@ class Race:
     reference: float
 
 
-def fill_topic(bench: Bench) -> Bench:
-    load = cities.first(CITIES)
+@dataclass(frozen=True)
+class Course:
+    """A filled topic, and for how long each rival is measured on it."""
+
+    bench: Bench
+    minutes: int
+    seconds: float
+
+
+def fill_topic(bench: Bench, cells: int, minutes: int, seconds: float) -> Course:
+    load = [cities.City.numbered(number, cells) for number in range(CITIES)]
     bench = bench.using(schema="rivals").within(load)
-    fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + _MINUTES))
-    return bench.using(demand_topic="rivals.demand", supply_topic="rivals.supply")
+    fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + minutes))
+    bench = bench.using(demand_topic="rivals.demand", supply_topic="rivals.supply")
+    return Course(bench, minutes, seconds)
 
 
-def into_nothing(bench: Bench) -> Race:
-    return Race(*(throughput(bench, name, discard=True) for name in ("fast", "reference")))
+def into_nothing(course: Course) -> Race:
+    return Race(*(throughput(course, name, discard=True) for name in ("fast", "reference")))
 
 
-def into_iceberg(bench: Bench) -> Race:
-    race = Race(*(throughput(bench, name, discard=False) for name in ("fast", "reference")))
-    [(last,)] = bench.query("SELECT MAX(window_end) FROM reference.features")
+def into_iceberg(course: Course) -> Race:
+    bench = course.bench
+    race = Race(*(throughput(course, name, discard=False) for name in ("fast", "reference")))
+    [(last,)] = bench.query(
+        "SELECT LEAST((SELECT MAX(window_end) FROM reference.features), "
+        "(SELECT MAX(window_end) FROM fast.features))"
+    )
     columns = ", ".join(row[0] for row in bench.query("DESCRIBE reference.features"))
     fast, reference = (
         bench.query(
@@ -71,8 +82,9 @@ def into_iceberg(bench: Bench) -> Race:
     return race
 
 
-def throughput(bench: Bench, name: str, *, discard: bool) -> float:
+def throughput(course: Course, name: str, *, discard: bool) -> float:
     """Times the minutes that close at the job's last operator, once it has warmed up."""
+    bench = course.bench
     stack = bench.using(schema=name).schema().stack
     operators, cluster = Operators(stack), Cluster(stack.endpoints)
     with writing(stack, EVERYTHING) as writer, writer.session() as session:
@@ -81,15 +93,15 @@ def throughput(bench: Bench, name: str, *, discard: bool) -> float:
         writer.schema.storage.put(
             key, compile_plan(writer.schema, session, statements, key).content
         )
-        job = submit(session, key)
+        job = submit(session, writer.schema.address_of(key))
     last_operator = r'discarded[^"]*' if discard else FEATURES_COMMITTER
-    warm_at = time.monotonic() + _SECONDS_TO_WARM_UP
+    warm_at = time.monotonic() + course.seconds / 2
     closings: list[tuple[float, float]] = []
     minute = 0.0
-    while not closings or closings[-1][0] - closings[0][0] < _SECONDS_MEASURED:
+    while not closings or closings[-1][0] - closings[0][0] < course.seconds:
         time.sleep(0.25)
         before, minute = minute, (operators.watermark(last_operator) + 1) // 60_000
-        if minute >= FIRST_MINUTE + _MINUTES or cluster.last_failure(job):
+        if minute >= FIRST_MINUTE + course.minutes or cluster.last_failure(job):
             raise SystemExit(f"{name} ran out of input, or failed: {cluster.last_failure(job)}")
         if minute > max(before, FIRST_MINUTE) and time.monotonic() > warm_at:
             closings.append((time.monotonic(), minute))

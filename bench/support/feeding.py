@@ -77,7 +77,7 @@ def streaming(
                     sending.result()
             bench.run("stream", "start")
             _await_sinks(bench, lambda: time.time() - _SECONDS_BEHIND_WHEN_CAUGHT_UP)
-            time.sleep(_SECONDS_TO_SETTLE)
+            time.sleep(min(seconds, _SECONDS_TO_SETTLE))
             yield time.time() + seconds
         finally:
             over.set()

@@ -1,5 +1,6 @@
 """A stack of a benchmark's own, driven through the command line."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -7,9 +8,9 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from unittest.mock import patch
 
 from bench.support import cities
@@ -21,7 +22,12 @@ from hexlake.project import Project
 from hexlake.settings_file import load_settings
 from hexlake.stack.supervisor import Stack
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
 CHECKOUT = Path(__file__).resolve().parents[2]
+
+_Size = TypeVar("_Size", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,21 @@ class Bench:
             yield
         finally:
             path.write_text(shipped)
+
+
+def chosen_size(description: str | None, usual: _Size, tiny: _Size) -> _Size:
+    """From the command line, where each field of the size is a flag."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--tiny", action="store_true", help="only check the results: the figures then mean nothing"
+    )
+    for name, value in asdict(usual).items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", type=type(value), help=f"usually {value}"
+        )
+    given = vars(parser.parse_args())
+    size = tiny if given.pop("tiny") else usual
+    return replace(size, **{name: value for name, value in given.items() if value is not None})
 
 
 @contextmanager

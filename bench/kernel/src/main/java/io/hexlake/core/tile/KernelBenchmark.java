@@ -25,8 +25,8 @@ import org.openjdk.jmh.infra.Blackhole;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 3)
+@Measurement(iterations = 5)
 public class KernelBenchmark {
   private static final FeatureSet FEATURES =
       new FeatureSet("0,1,2,3,4,5,10,15,20", "1,2,4,8,16,32");
@@ -48,14 +48,29 @@ public class KernelBenchmark {
     sums = new RunningSums(FEATURES, geometry.shape()).reset(geometry);
     List<Long> cells = H3.gridDisk(center, 40);
     Random chance = new Random(1);
+    int countsInTile = 0;
     CountPacker packer = new CountPacker();
     for (int number = 0; number < counts; number++) {
       long cell = cells.get(chance.nextInt(cells.size()));
+      if (Tiles.of(cell) == Tiles.of(center)) {
+        countsInTile++;
+      }
       packer.add(WINDOW_END - 1 - number % 32, cell, 1);
       sums.add(cell, 0, 1);
     }
     tile = Tiles.of(center);
     packed = packer.pack();
+    checkKernel(countsInTile);
+  }
+
+  /** The smallest ring in the longest window has each count of the tile once, over 32 minutes. */
+  private void checkKernel(int expected) {
+    double[] total = {0};
+    kernel.compute(
+        tile, WINDOW_END, packed, ServiceArea.EVERYWHERE, (cell, values) -> total[0] += values[5]);
+    if (32 * total[0] != expected) {
+      throw new IllegalStateException("Expected " + expected + " counts, not " + 32 * total[0]);
+    }
   }
 
   @Benchmark
