@@ -83,6 +83,9 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # As in gateway-config/kafka/server.properties, which gives the reasons.
+      KAFKA_LOG_MESSAGE_TIMESTAMP_TYPE: LogAppendTime
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
       KAFKA_LOG_DIRS: /var/lib/kafka/data
     ports: [127.0.0.1:9092:9092]
     volumes: [kafka:/var/lib/kafka/data]
@@ -118,6 +121,8 @@ services:
   trino:
     build: {context: ., dockerfile: trino.Dockerfile}
     restart: unless-stopped
+    # The image takes this for the node's id, by which the cache places files.
+    hostname: trino
     # The image gives Trino's heap 80% of this.
     mem_limit: 4g
     depends_on: *storage

@@ -74,7 +74,8 @@ metrics.reporter.prometheus.factory.class: >-
 # --- Object storage, for checkpoints, staged files and service areas.
 # The keys come from the environment.
 s3.endpoint: ${s3_endpoint}
-s3.endpoint.region: ${s3_region}
+# By its long name, because Flink's tools nest the keys, and cannot put one below s3.endpoint.
+fs.s3a.endpoint.region: ${s3_region}
 s3.path.style.access: ${s3_path_style}
 s3.aws.credentials.provider: com.amazonaws.auth.EnvironmentVariableCredentialsProvider
 # Fail soon, and leave the waiting to the restart strategy.

@@ -8,9 +8,12 @@ import tomllib
 from urllib.parse import urlsplit
 
 import pytest
+import yaml
 
 from hexlake.install import versions
 from hexlake.install.cache import conda_environment
+from hexlake.install.flink import stock_flink
+from support.cluster import configure_as_the_image_does
 from support.lake import CHECKOUT, Lake
 
 SECRETS = {
@@ -89,6 +92,42 @@ def test_the_settings_name_the_services_and_all_ports_are_on_loopback(folder, se
         address = urlsplit(f"//{value.rpartition('//')[2]}")
         published = {("127.0.0.1", int(port["published"])) for port in ports}
         assert (address.hostname, address.port) in published or address.hostname in services
+
+
+def test_flinks_configuration_survives_the_images_entrypoint(folder, services, tmp_path):
+    shutil.copy(stock_flink() / "conf/config.yaml", tmp_path)
+    ours = (folder / "bundle/flink/conf/hexlake.yaml").read_text()
+    properties = yaml.safe_load(services["gateway"]["environment"]["FLINK_PROPERTIES"])
+    configure_as_the_image_does(tmp_path, ours, properties)
+
+    config = flattened(yaml.safe_load((tmp_path / "config.yaml").read_text()))
+    expected = flattened(yaml.safe_load(ours) | properties)
+    assert {key: config.get(key) for key in expected} == expected
+    assert (config["s3.endpoint"], config["fs.s3a.endpoint.region"]) == (
+        "http://minio:9000",
+        "us-east-1",
+    )
+
+
+def flattened(tree, prefix=""):
+    flat = {}
+    for key, value in tree.items():
+        is_branch = isinstance(value, dict)
+        flat |= flattened(value, f"{prefix}{key}.") if is_branch else {prefix + key: str(value)}
+    return flat
+
+
+def test_the_bundle_holds_no_key_below_another(offline):
+    offline.run("init", ".")
+    path = offline.folder / "gateway-config/streaming/config.yaml"
+    path.write_text(path.read_text().replace("fs.s3a.endpoint.region", "s3.endpoint.region"))
+    offline.run("bundle", "bundle")
+    assert (
+        "fs.s3a.endpoint.region" in (offline.folder / "bundle/flink/conf/hexlake.yaml").read_text()
+    )
+    path.write_text(path.read_text() + "state.backend: rocksdb\nstate.backend.incremental: true\n")
+    error = offline.run("bundle", "bundle", status=1).stderr
+    assert "both state.backend and state.backend.incremental" in error
 
 
 def test_flinks_entrypoint_writes_the_passwords_to_a_private_file(folder):

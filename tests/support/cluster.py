@@ -195,15 +195,17 @@ class OwnCluster:
             jar.rename(home / "plugins/prometheus" / jar.name)
         shutil.copytree(bundle / "flink", home, copy_function=_link, dirs_exist_ok=True)
         (home / "log").mkdir()
-        with (home / "conf/config.yaml").open("a") as config:
-            config.write((home / "conf/hexlake.yaml").read_text())
-            config.write(
-                f"jobmanager.rpc.port: {self.ports['rpc']}\nrest.port: {self.ports['jobmanager']}\n"
-                f"sql-gateway.endpoint.rest.port: {self.ports['gateway']}\n"
-                "sql-gateway.endpoint.rest.address: localhost\n"
-                "sql-gateway.endpoint.rest.bind-address: localhost\n"
-                f"io.tmp.dirs: {home / 'log'}\n"
-            )
+        properties = {
+            "jobmanager.rpc.port": self.ports["rpc"],
+            "rest.port": self.ports["jobmanager"],
+            "rest.bind-address": "localhost",
+            "sql-gateway.endpoint.rest.port": self.ports["gateway"],
+            "sql-gateway.endpoint.rest.address": "localhost",
+            "sql-gateway.endpoint.rest.bind-address": "localhost",
+            "io.tmp.dirs": home / "log",
+        }
+        ours = (home / "conf/hexlake.yaml").read_text()
+        configure_as_the_image_does(home / "conf", ours, properties)
 
     def start_flink(self, name):
         script = "sql-gateway" if name == "gateway" else name.partition("-")[0]
@@ -288,6 +290,18 @@ class OwnCluster:
             command, cwd=self.folder, env=self.env | env, capture_output=True, text=True
         )
         assert result.returncode == 0, (result.stdout + result.stderr)[-4000:]
+
+
+def configure_as_the_image_does(conf, ours, properties):
+    """docker/flink.Dockerfile appends our settings, and Flink's entrypoint rewrites the file."""
+    with (conf / "config.yaml").open("a") as config:
+        config.write(ours)
+    flink = stock_flink()
+    script = ["bash", flink / "bin/config-parser-utils.sh", conf, flink / "bin", flink / "lib"]
+    env = {**os.environ, "JAVA_HOME": str(java_home(versions.FLINK_JAVA))}
+    for settings in ({"blob.server.port": 0}, properties):
+        flags = [f"-D{key}={value}" for key, value in settings.items()]
+        subprocess.run([*script, *flags], env=env, check=True, capture_output=True)
 
 
 def _write(path, text):

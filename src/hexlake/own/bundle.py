@@ -3,7 +3,9 @@
 import re
 import shutil
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -40,6 +42,7 @@ def write_bundle(stack: Stack, folder: Path, *, with_cache: bool) -> None:
             shutil.copyfile(jars[name], folder / name)
         else:
             (folder / name).write_text(texts[name], encoding="utf-8")
+        (folder / name).chmod(0o644)  # a container reads them as a user of its own
 
 
 def _texts(stack: Stack, *, with_cache: bool) -> dict[str, str]:
@@ -55,9 +58,7 @@ def _texts(stack: Stack, *, with_cache: bool) -> dict[str, str]:
     else:
         plain = re.sub(r"(?m)^(#.*\n)*cache\..*\n\n?", "", trino[_LAKE])
         trino[_LAKE] = plain.replace("=iceberg_cached", "=iceberg")
-    # A cluster has its own monitoring.
-    config = read_config(project, endpoints, PIPELINE)
-    flink = {key: value for key, value in config.items() if not key.startswith("metrics.reporter.")}
+    flink = _flink_settings(read_config(project, endpoints, PIPELINE))
     return {
         "flink/conf/hexlake.yaml": (
             "\n# From gateway-config/streaming/config.yaml, which gives the reasons.\n"
@@ -66,3 +67,20 @@ def _texts(stack: Stack, *, with_cache: bool) -> dict[str, str]:
         "postgres/catalog.sql": project.read("catalogs/postgres-catalog.sql"),
         **{f"trino/{name}": text for name, text in trino.items()},
     }
+
+
+def _flink_settings(config: dict[str, Any]) -> dict[str, Any]:
+    """Such that Flink's own tools can nest the keys, as its image does at each start."""
+    # A cluster has its own monitoring, and S3's settings can also be given by their long names.
+    settings = {
+        re.sub(r"^s3\.(?=endpoint\.)", "fs.s3a.", key): value
+        for key, value in config.items()
+        if not key.startswith("metrics.reporter.")
+    }
+    for short, long in permutations(settings, 2):
+        if long.startswith(f"{short}."):
+            raise HexlakeError(
+                f"{PIPELINE.config_folder}/config.yaml has both {short} and {long}. Flink's image "
+                "cannot hold one key below another, so remove one or use another of its names."
+            )
+    return settings
