@@ -18,6 +18,14 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record-interface",
+        action="store_true",
+        help="At a release: write today's interface into tests/released/.",
+    )
+
+
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
     """HEXLAKE_TEST_HOME names a home to use and leave running, which saves time between runs."""

@@ -1,5 +1,6 @@
 """What commands do before they need a service."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -76,14 +77,18 @@ def test_init_overwrites_nothing(offline):
 
 
 def test_the_reference_has_every_command_and_flag():
-    reference = (CHECKOUT / "docs/commands.md").read_text()
+    rows = (CHECKOUT / "docs/commands.md").read_text().splitlines()
 
     def walk(name, command):
-        if name:
-            assert f"hexlake {name}" in reference
+        own = [row for row in rows if re.search(rf"`hexlake {name}[ `]", row.split(" | ")[0])]
+        assert own or not name
+        text = " ".join([*own, *(row for row in rows if row.startswith("| `--"))])
+        if "flags of `load`" in text:
+            text += next(row for row in rows if row.startswith("| `hexlake load "))
+        documented = set(re.findall(r"--[a-z-]+", text))
         for parameter in command.params:
             flags = [flag for flag in parameter.opts if flag.startswith("--")]
-            assert all(flag in reference for flag in flags), (name, flags)
+            assert set(flags) <= documented, (name, flags)
         for child, member in getattr(command, "commands", {}).items():
             walk(f"{name} {child}".strip(), member)
 
