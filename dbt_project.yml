@@ -6,6 +6,9 @@ model-paths: [sql/dbt/models]
 macro-paths: [sql/dbt/macros]
 test-paths: [sql/dbt/tests]
 
+# `hexlake dbt` finds its queries by this, to end them when it is interrupted.
+query-comment: "{{ env_var('HEXLAKE_DBT_LABEL', 'dbt') }} {{ node.unique_id if node }}"
+
 flags:
   send_anonymous_usage_stats: false
   version_check: false

@@ -1,4 +1,7 @@
 -- A run begins with the newest covered minute of each side, and all products that the lake knows.
+-- Its job may be running already, and then takes this lock as it commits.
+SELECT PG_ADVISORY_XACT_LOCK('served'::REGCLASS::OID::BIGINT);
+
 CREATE TEMPORARY TABLE newest ON COMMIT DROP AS
 SELECT * FROM JSONB_TO_RECORDSET('${newest}') AS t (
     side TEXT, minute INTEGER, row_count BIGINT, digest BIGINT, is_stale BOOLEAN
@@ -14,17 +17,28 @@ WHERE
     OR (SELECT resolution <> ${resolution} OR service_area <> '${service_area}' FROM publisher);
 
 UPDATE publisher SET
-    run = run + 1,
+    run = ${run},
     resolution = ${resolution},
     service_area = '${service_area}',
     ttl_seconds = ${ttl_seconds},
     silent_minutes = ${silent_minutes},
     revision = ${revision};
 
-DELETE FROM products;
+CREATE TEMPORARY TABLE known_products ON COMMIT DROP AS
+SELECT * FROM JSONB_TO_RECORDSET('${products}') AS t (side TEXT, product TEXT)
+UNION
+SELECT
+    side,
+    product
+FROM event_minutes
+WHERE run = ${run};
+
+DELETE FROM products
+WHERE (side, product) NOT IN (SELECT * FROM known_products);
 
 INSERT INTO products
-SELECT * FROM JSONB_TO_RECORDSET('${products}') AS t (side TEXT, product TEXT);
+SELECT * FROM known_products
+ON CONFLICT DO NOTHING;
 
 INSERT INTO minutes (run, side, minute, slot, row_count, digest, is_stale)
 SELECT

@@ -1,7 +1,8 @@
 -- PostgreSQL has no cast from bytes to REAL. A number's 32 bits are its sign, 8 of exponent and 23
 -- of fraction. Every step is exact.
 CREATE OR REPLACE FUNCTION unpacked(packed BYTEA) RETURNS ZEROS
-LANGUAGE plpgsql IMMUTABLE STRICT SET search_path FROM CURRENT SET extra_float_digits = 1 AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = "${schema}", pg_temp
+SET extra_float_digits = 1 AS $$
 DECLARE
     numbers REAL[] := ARRAY(
         SELECT
@@ -67,10 +68,20 @@ BEGIN
     ));
 END $$;
 
+-- A lake may hold products from before their length was limited. One that is too long for an index,
+-- or has a NUL, is stored under its hash.
+CREATE OR REPLACE FUNCTION product_key(product TEXT) RETURNS TEXT
+LANGUAGE sql STABLE AS $$
+    SELECT CASE
+        WHEN LENGTH(product) > 512 THEN ENCODE(SHA256(CONVERT_TO(product, 'UTF8')), 'hex')
+        ELSE product
+    END
+$$;
+
 -- Two rows for each cell, in the order given: demand, then supply. `request` counts from 1.
 CREATE OR REPLACE FUNCTION lookup_packed(cells BIGINT[], products TEXT[])
 RETURNS SETOF PACKED_ANSWER
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = "${schema}", pg_temp
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     settings PUBLISHER := (SELECT p FROM publisher AS p);
@@ -89,9 +100,10 @@ BEGIN
             -- A side that has only `any` pairs with every product of the other side.
             CASE
                 WHEN EXISTS (
-                    SELECT FROM products AS p WHERE (p.side, p.product) = (sides.side, k.product)
-                ) THEN k.product
-                WHEN EXISTS (SELECT FROM products AS p WHERE p.product = k.product)
+                    SELECT FROM products AS p
+                    WHERE (p.side, p.product) = (sides.side, product_key(k.product))
+                ) THEN product_key(k.product)
+                WHEN EXISTS (SELECT FROM products AS p WHERE p.product = product_key(k.product))
                     AND (
                         SELECT BOOL_AND(p.product = 'any') FROM products AS p
                         WHERE p.side = sides.side
@@ -130,7 +142,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION lookup_many(cells BIGINT[], products TEXT[]) RETURNS SETOF ANSWER
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = "${schema}", pg_temp AS $$
 DECLARE
     given PACKED_ANSWER;
     numbers ZEROS;
@@ -153,14 +165,6 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 CREATE OR REPLACE FUNCTION resolution() RETURNS INTEGER
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = "${schema}", pg_temp AS $$
     SELECT resolution FROM publisher
 $$;
-
--- Whoever may use the schema may look up, and do nothing else.
-DO $$
-BEGIN
-    IF TO_REGROLE('hexlake_reader') IS NOT NULL THEN
-        GRANT USAGE ON SCHEMA "${schema}" TO hexlake_reader;
-    END IF;
-END $$;

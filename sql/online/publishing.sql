@@ -3,7 +3,7 @@
 
 -- An upsert that Flink repeats after a failure updates its row, and is not counted again.
 CREATE OR REPLACE FUNCTION count_arrivals() RETURNS TRIGGER
-LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
 BEGIN
     INSERT INTO arrivals
     SELECT run, side, minute, pg_backend_pid(), slot, COUNT(*)
@@ -16,7 +16,7 @@ END $$;
 
 -- Runs as a transaction commits, one at a time, so the last to commit sees what all others wrote.
 CREATE OR REPLACE FUNCTION serve_newest() RETURNS TRIGGER
-LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock('served'::REGCLASS::OID::BIGINT);
     INSERT INTO served
@@ -50,7 +50,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION note_product() RETURNS TRIGGER
-LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
 BEGIN
     INSERT INTO products VALUES (new.side, new.product) ON CONFLICT DO NOTHING;
     RETURN NULL;
@@ -58,7 +58,7 @@ END $$;
 
 -- It waits for no reader: a slot that is in use is left for the next minute.
 CREATE OR REPLACE FUNCTION remove_expired() RETURNS TRIGGER
-LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
 DECLARE
     -- With half a minute to spare, for a lookup that has just found its minute unexpired.
     oldest NUMERIC := (EXTRACT(EPOCH FROM NOW()) - (SELECT ttl_seconds FROM publisher) - 30) / 60;

@@ -1,3 +1,12 @@
+-- A product or an actor has at most 512 characters and no NUL, so that it can be a key in
+-- PostgreSQL and the value of a flag.
+CREATE TEMPORARY VIEW named_records AS
+SELECT
+    records.*,
+    CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 AS has_bad_product,
+    CHAR_LENGTH(actor_id) > 512 OR POSITION(CHR(0) IN actor_id) > 0 AS has_bad_actor
+FROM records;
+
 -- The cell is NULL where a coordinate is missing, not finite or out of range.
 CREATE TEMPORARY VIEW located_records AS
 SELECT
@@ -15,8 +24,10 @@ SELECT
     lng,
     h3_latlng_to_cell(lat, lng, ${resolution}) AS cell,
     NULLIF(actor_id, '') AS actor_id,
-    COALESCE(NULLIF(product, ''), 'any') AS product
-FROM records;
+    CASE WHEN product <> '' AND NOT has_bad_product THEN product ELSE 'any' END AS product,
+    has_bad_product,
+    has_bad_actor
+FROM named_records;
 
 -- A record is an event where `reason` is NULL. The first reason that applies is the one given.
 CREATE TEMPORARY VIEW checked_records AS
@@ -29,6 +40,8 @@ SELECT
         WHEN event_time > received_at + INTERVAL '5' MINUTE THEN 'future_time'
         WHEN cell IS NULL OR (ABS(lat) = 0 AND ABS(lng) = 0) THEN 'bad_coordinates'
         WHEN NOT hexlake_in_area(cell, '${service_area}') THEN 'outside_area'
+        WHEN has_bad_product THEN 'bad_product'
+        WHEN has_bad_actor THEN 'bad_actor'
         -- too_old or blocked. The namespaces may change at any moment, so call this only here.
         ELSE hexlake_refusal(product, event_time, received_at, '${namespaces}')
     END AS reason

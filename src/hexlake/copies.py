@@ -1,6 +1,5 @@
 """A project folder's copy of the SQL and configuration, and what a later release changed in it."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,11 +7,9 @@ from pathlib import Path
 from hexlake import __version__
 from hexlake.errors import HexlakeError
 from hexlake.files import read_json, write_json
+from hexlake.origin import ORIGIN_FILE, copied_hashes, file_hash
 from hexlake.project import PACKAGED
 from hexlake.settings import SETTINGS_FILE
-
-# It has the hash of each file as it was packaged, which tells an edited file from an old one.
-ORIGIN_FILE = ".hexlake-origin.json"
 
 _FOLDERS = ("sql", "catalogs", "gateway-config")
 _FILES = (SETTINGS_FILE, "dbt_project.yml", "profiles.yml")
@@ -45,7 +42,7 @@ def update(target: Path) -> tuple[list[str], list[str]]:
     done, to_merge = [], []
     for name in _changed(origin, packaged):
         path = target / name
-        if path.exists() and _hash(path) not in (origin.get(name), packaged.get(name)):
+        if path.exists() and file_hash(path) not in (origin.get(name), packaged.get(name)):
             if name in packaged:
                 _copy(name, target / f"{name}.new")
                 to_merge.append(name)
@@ -83,12 +80,12 @@ def _changed(origin: dict[str, str], packaged: dict[str, str]) -> list[str]:
 def _packaged() -> dict[str, str]:
     paths = [PACKAGED / name for name in _FILES]
     paths += [path for folder in _FOLDERS for path in sorted((PACKAGED / folder).rglob("*"))]
-    return {str(path.relative_to(PACKAGED)): _hash(path) for path in paths if path.is_file()}
+    return {str(path.relative_to(PACKAGED)): file_hash(path) for path in paths if path.is_file()}
 
 
 def _origin(folder: Path) -> dict[str, str]:
     """A name that leads out of the folder is none of ours."""
-    hashes = read_json(folder / ORIGIN_FILE).get("sha256", {})
+    hashes = copied_hashes(folder)
     inside = folder.resolve()
     return {n: h for n, h in hashes.items() if (inside / n).resolve().is_relative_to(inside)}
 
@@ -100,7 +97,3 @@ def _record(folder: Path, hashes: dict[str, str]) -> None:
 def _copy(name: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(PACKAGED / name, target)
-
-
-def _hash(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

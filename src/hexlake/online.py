@@ -101,7 +101,8 @@ class Client:
         products = [product] * len(cells) if isinstance(product, str) else list(product)
         if len(products) != len(cells):
             raise ValueError(f"Got {len(cells)} places and {len(products)} products.")
-        rows = self._query(self._lookup, [cells, products])
+        # PostgreSQL takes no NUL. No product is empty, so that gives `unknown`.
+        rows = self._query(self._lookup, [cells, ["" if "\0" in p else p for p in products]])
         return [
             Features(cell, name, _side(*demand), _side(*supply))
             for cell, name, demand, supply in zip(

@@ -11,6 +11,9 @@ MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
 LONGEST_WINDOW = 32 * MINUTE
 
+#: The times of a first and a last event.
+Span = tuple[datetime, datetime]
+
 
 @dataclass(frozen=True)
 class Period:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hexlake.errors import HexlakeError
+from hexlake.origin import copied_hashes, file_hash
 from hexlake.own.sections import SECTIONS
 from hexlake.settings import SETTINGS_FILE, Settings
 from hexlake.settings_file import load_settings
@@ -54,10 +55,16 @@ class Project:
         return [self.folder, PACKAGED] if (self.folder / SETTINGS_FILE).is_file() else [PACKAGED]
 
     def path(self, name: str) -> Path:
-        """Finds a file by its path within the project, such as `sql/jobs.toml`."""
+        """Finds a file by its path within the project, such as `sql/jobs.toml`.
+
+        A copy from an earlier release that was never edited gives way to the package's file.
+        """
         path = next((root / name for root in self.roots if (root / name).is_file()), None)
         if path is None:
             raise HexlakeError(f"{name} is missing from {self.roots[0]}. Is its name spelt right?")
+        packaged, copied = PACKAGED / name, copied_hashes(self.folder).get(name)
+        if copied and packaged.is_file() and file_hash(path) == copied != file_hash(packaged):
+            return packaged
         return path
 
     def read(self, name: str) -> str:

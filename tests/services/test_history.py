@@ -22,7 +22,11 @@ DEMAND = [*STAYING, Event(at("10:50"), 48.851, 2.351, LEAVER, "van")]
 
 @pytest.fixture(scope="module")
 def lived(new_lake):
-    lake = new_lake()
+    """For the tests that only read."""
+    return live_in(new_lake())
+
+
+def live_in(lake):
     parts = {"<Old> 'Town'": square(48.85, 2.35, 0.005), "Around": BLOCK}
     named = [
         {"type": "Feature", "properties": {"Name": n}, "geometry": g} for n, g in parts.items()
@@ -79,7 +83,8 @@ def test_a_dashboard_sees_the_latest_minute(lived):
 
 
 @pytest.mark.slow
-def test_a_forgotten_actor_is_in_no_object(lived):
+def test_a_forgotten_actor_is_in_no_object(lake):
+    lived = live_in(lake)
     assert {".parquet", ".avro"} <= set(history.objects_holding(lived, LEAVER))
 
     output = lived.run("forget", "--actor", LEAVER).stdout
@@ -93,7 +98,8 @@ def test_a_forgotten_actor_is_in_no_object(lived):
 
 
 @pytest.mark.slow
-def test_history_outlives_its_minutes(lived):
+def test_history_outlives_its_minutes(lake):
+    lived = live_in(lake)
     write_namespaces(
         lived,
         van={"keep": {"events": "30d", "features": "30d", "features_15min": "30d"}},
@@ -110,7 +116,7 @@ def test_history_outlives_its_minutes(lived):
     ]
     assert retention[0].replace("to remove", "removed") == retention[1]
     assert "in hours that are not rolled up" in done
-    minutes = history.features(STAYING)
+    minutes = history.features(DEMAND)
     noon = oracle.minute_of(at("12:00"))
     oracle.assert_same(lived.features(), {k: v for k, v in minutes.items() if k[0] > noon})
     tiers = {"van": 60, "economy": 15}
@@ -127,8 +133,8 @@ def test_history_outlives_its_minutes(lived):
     assert schema["tables"]["features"]["rows"] == sum(key[0] > noon for key in minutes)
     assert schema["tables"]["features"]["files"] == 1
     assert "events" not in schema["namespaces"]["van"]
-    assert schema["namespaces"]["eco"]["events"] == sum(e.product == "economy" for e in STAYING)
+    assert schema["namespaces"]["eco"]["events"] == sum(e.product == "economy" for e in DEMAND)
     assert lived.query(
         "select count(*), sum(event_count), count(expired_products) from coverage"
-    ) == [(140, len(STAYING), 120)]
+    ) == [(140, len(DEMAND), 120)]
     assert lived.scalar('select count(*) from "features$snapshots"') == 1

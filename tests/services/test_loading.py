@@ -4,6 +4,7 @@ import gzip
 import shlex
 from datetime import UTC, datetime, timedelta
 
+import pyarrow.parquet as pq
 import pytest
 
 from support import oracle
@@ -92,6 +93,10 @@ def test_every_record_ends_in_one_table_with_its_line(lake):
         b"2024-03-01T10:00:00Z,NaN,2.35,",
         b"2024-03-01T10:00:00Z,-0.0,0,",
         b"2024-03-01T10:00:00Z,48.95,2.35,",
+        b"2024-03-01T10:00:00Z,48.85,2.35,a\0b",
+        b"2024-03-01T10:00:00Z,48.85,2.35," + b"x" * 513,
+        b"1970-01-01T00:00:00Z,48.85,2.35,",
+        b"2024-03-08T10:05:00.000001Z,48.85,2.35,",
     ]
     path = lake.folder / "mixed.csv"
     path.write_bytes(b"\n".join(lines))
@@ -101,6 +106,8 @@ def test_every_record_ends_in_one_table_with_its_line(lake):
     assert lake.query("select position, product from events order by 1") == [
         (2, product),
         (3, "any"),
+        (15, "any"),
+        (16, "any"),
     ]
     assert lake.query("select position, reason from rejected_events order by 1") == [
         (4, "malformed"),
@@ -112,15 +119,29 @@ def test_every_record_ends_in_one_table_with_its_line(lake):
         (10, "bad_coordinates"),
         (11, "bad_coordinates"),
         (12, "outside_area"),
+        (13, "bad_product"),
+        (14, "bad_product"),
     ]
     assert (
         lake.scalar("select payload from rejected_events where position = 9") == lines[8].decode()
     )
     for output in (foreseen, result.stdout):
-        assert "9 rows (bad_coordinates 3, malformed 2, " in output
-    assert lake.query("select minute(window_end), event_count from coverage order by 1") == [
-        (1, 1), (2, 0), (3, 0), (4, 0), (5, 0), (6, 1),
-    ]  # fmt: skip
+        assert "11 rows (bad_coordinates 3, " in output
+        assert "bad_product 2" in output
+    assert lake.query("select distinct product from rejected_events") == [("any",)]
+
+    # The last two events lie more than seven days from the others, and nothing between is known.
+    assert "between 1970-01-01 00:00 (row 15) and 2024-03-01 10:00 UTC (row 2)" in result.stderr
+    assert lake.query("select window_end, event_count from coverage order by 1") == [
+        (at("00:01", "1970-01-01"), 1),
+        *((at(f"10:0{minute}"), int(minute in (1, 6))) for minute in range(1, 7)),
+        (at("10:06", "2024-03-08"), 1),
+    ]
+    times = [at("10:04"), at("10:04", "2000-01-01"), at("10:04", "2024-03-04")]
+    labels = lake.write("labels.csv", [Event(time, 48.85, 2.35) for time in times])
+    lake.run("training-set", labels, "--out", "set.parquet")
+    training_set = pq.read_table(lake.folder / "set.parquet")
+    assert training_set["supply_ring0_1min"].to_pylist() == [0, None, None]
 
 
 @pytest.mark.slow

@@ -7,9 +7,7 @@ from datetime import timedelta
 
 import h3.api.basic_int as h3
 import numpy as np
-import psycopg
 import pyarrow.parquet as pq
-import pytest
 
 from support import oracle
 from support.city import traffic
@@ -19,6 +17,7 @@ from support.serving import (
     CENTRE,
     MINUTE,
     assert_serves,
+    assert_the_reader_can_only_look_up,
     client,
     in_store,
     served,
@@ -58,7 +57,7 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         assert_serves(reader, demand, start + 6 * MINUTE)
         assert_serves(reader, supply, start + 6 * MINUTE, "supply", stored="any")
         assert set(reader.lookup(CENTRE, "gone").demand.values.values()) == {0}
-        for place, product in ((CENTRE, "rocket"), (CENTRE, "'; --"), ((48.9, 2.35), "van")):
+        for place, product in ((CENTRE, "rocket"), (CENTRE, "'; --\0"), ((48.9, 2.35), "van")):
             found = reader.lookup(place, product)
             assert [(s.status, s.values) for s in (found.demand, found.supply)] == [
                 ("unknown", {})
@@ -75,8 +74,7 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
             assert (first[1], second[1]) == ("demand", "supply")
             assert first[4] == ("ok" if expected else "unknown")
             np.testing.assert_equal(np.array(first[6:], "f4"), expected or [np.nan] * 54)
-        with pytest.raises(psycopg.errors.InsufficientPrivilege):
-            in_store(lake, "delete from features", "hexlake_reader")
+        assert_the_reader_can_only_look_up(lake)
 
         assert_unpacks_exactly(lake)
         one_bit_off = "set_bit(packed, 600, 1 - get_bit(packed, 600))"

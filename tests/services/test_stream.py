@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import NewTopic
 
 from support import oracle
 from support.city import traffic
@@ -25,7 +25,8 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
 
     times = ["2024-03-01T12:00:30+02:00", second, second * 10**3, str(second * 10**6)]
     verdicts = [
-        *((record(time, other=[{}]), None) for time in times),
+        *((record(time, other=[{}]), None) for time in times[1:]),
+        (record(times[0], actor_id="😀" * 512), None),
         (None, "malformed"),
         (b'{"event_time": ', "malformed"),
         (b'{"product": "\xff\xfe"}', "malformed"),
@@ -40,6 +41,10 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
         (record(second, lat=401), "bad_coordinates"),
         (record(second, lng=float("nan")), "bad_coordinates"),
         (record(second, lat=50), "outside_area"),
+        (record(second, product="a\0b"), "bad_product"),
+        (record(second, product="😀" * 513), "bad_product"),
+        (record(second, actor_id="\0"), "bad_actor"),
+        (record(second, actor_id="a" * 513), "bad_actor"),
     ]
     stream.start()
     assert "already running" in stream.start().stdout
@@ -155,6 +160,7 @@ def test_edited_sql_keeps_the_windows_that_fit_and_offers_to_empty_the_rest(stre
     stream.wait_until_complete(at("12:00"))
     assert lake.query("select count(*), count_if(is_late) from events") == [(90, 0)]
     assert lake.stale_hours()["demand"] == ["2024-03-01T10:00:00Z"]
+    stream.assert_fresh_features(events)
     lake.run("backfill")
     stream.assert_features(events)
 
@@ -173,10 +179,8 @@ def test_a_users_topic_by_the_wall_clock(stream):
         filter = "JSON_VALUE(payload, '$.courier.status') = 'free'"
     """)
     assert f"'{topic}' does not exist" in stream.start(status=2).stderr
-    admin = AdminClient({"bootstrap.servers": f"127.0.0.1:{lake.port('kafka')}"})
-    admin.create_topics([NewTopic(topic, 3, config={"message.timestamp.type": "CreateTime"})])[
-        topic
-    ].result()
+    by_producers_clock = NewTopic(topic, 3, config={"message.timestamp.type": "CreateTime"})
+    stream.admin.create_topics([by_producers_clock])[topic].result()
 
     def ping(courier, time, status="free"):
         fields = {"at": time.isoformat(), "loc": {"lat": HERE[0], "lng": HERE[1]}}
@@ -236,6 +240,7 @@ def test_hand_over_from_a_load_to_a_stream_and_back(stream):
 
     lake.run("stream", "stop")
     lake.run("stream", "reset")
+    stream.assert_fresh_features(loaded + streamed, "supply")
     lake.run("backfill")
     stream.assert_features(loaded + streamed, "supply")
     assert lake.run("verify").stdout.split()[-3:] == ["0", "0", "0"]

@@ -48,20 +48,18 @@ def flowing(stream, *flags, **env):
         minute=0, second=0, microsecond=0
     )
     end += timedelta(hours=2)
-    for side in SIDES:
-        stream.heartbeat(end, side)
-    for side in SIDES:
-        stream.wait_until_complete(end, side)
+    stream.close_until(end, SIDES)
 
+    # First as they were streamed, because a backfill would put a wrong row right.
+    for side in SIDES:
+        late = lake.query(f"select event_time from events where is_late and side = '{side}'")
+        stream.assert_features([e for e in sent[side] if (e.event_time,) not in late], side)
     if lake.scalar("select count_if(is_late) from events"):
         lake.run("backfill")
     assert lake.stale_hours() == {"demand": [], "supply": []}
     for side in SIDES:
         stream.assert_features(sent[side], side)
-        stored = lake.query(
-            f"select event_time, lat, lng, actor_id, product from events where side = '{side}'"
-        )
-        assert sorted(Event(*row) for row in stored) == sent[side]
+        assert stream.stored_events(side) == sent[side]
         assert lake.query(
             "select count(*), count(distinct (source, position)) from rejected_events "
             f"where side = '{side}'"

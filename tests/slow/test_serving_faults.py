@@ -123,6 +123,63 @@ def test_loads_and_unloads_are_published_and_never_turn_time_back(lake, publishi
     assert served(reader) == ("stale", newest)
 
 
+def publisher_jobs(lake):
+    return {job["jid"] for job in lake.running_jobs() if job["name"].endswith("publisher")}
+
+
+def test_a_killed_command_leaves_a_publisher_that_serves(lake, stream, publishing):
+    lake.env |= {"HEXLAKE_TIME_TO_LIVE": "3h", "HEXLAKE_SILENT_MINUTES": "32"}
+    start = this_minute() - 120 * MINUTE
+    events = in_order(traffic(1, start, 60, 200))
+    stream.start()
+    stream.send([e for e in events if e.event_time < start + 10 * MINUTE], partition=0)
+    stream.close_until(start + 10 * MINUTE)
+    lake.run("publish", "start")
+    reader, first_job = client(lake), publisher_jobs(lake)
+
+    # A late event is no reason to replace the publisher, which has seen it.
+    stream.send([Event(start + 9 * MINUTE, 48.85, 2.35, "late", "van")])
+    stream.wait_for(lambda: served(reader)[0] == "stale")
+    lake.run("backfill")
+    assert publisher_jobs(lake) == first_job
+
+    # It has not seen a delete, so now it is replaced, and the command is killed half way.
+    lake.query("delete from events where actor_id = 'late'")
+    backfill = lake.start("backfill")
+    wait_for(lambda: publisher_jobs(lake) - first_job, pause=0.02)
+    backfill.kill()
+    backfill.communicate()
+    stream.send([e for e in events if e.event_time >= start + 10 * MINUTE], partition=0)
+    stream.close_until(start + 60 * MINUTE)
+    wait_for(lambda: served(reader) == ("ok", start + 60 * MINUTE))
+    lake.run("backfill")
+    assert len(publisher_jobs(lake)) == 1
+    assert_serves(reader, events, start + 60 * MINUTE)
+    assert lake.status()["publisher"]["problem"] is None
+
+    lake.flink(f"/jobs/{publisher_jobs(lake).pop()}?mode=cancel", "PATCH")
+    wait_for(lambda: "Warning: The publisher is not running" in lake.run("status").stdout)
+
+
+def test_a_window_of_lost_records_is_not_served_as_quiet(lake, stream, publishing):
+    lake.env |= {"HEXLAKE_TIME_TO_LIVE": "2h", "HEXLAKE_SILENT_MINUTES": "32"}
+    start = this_minute() - 60 * MINUTE
+    events = in_order(traffic(1, start, 50, 150))
+    stream.start()
+    lake.run("publish", "start")
+    lake.run("stream", "stop")
+    stream.send([Event(start, 48.85, 2.35, None, "economy")], partition=0)
+    stream.delete_records(partition=0)
+    stream.send([e for e in events if e.event_time < start + 10 * MINUTE], partition=0)
+    stream.start()
+    stream.close_until(start + 10 * MINUTE)
+    reader = client(lake)
+    wait_for(lambda: served(reader) == ("stale", start + 10 * MINUTE))
+    stream.send([e for e in events if e.event_time >= start + 10 * MINUTE], partition=0)
+    stream.close_until(start + 50 * MINUTE)
+    wait_for(lambda: served(reader) == ("ok", start + 50 * MINUTE))
+
+
 def test_minutes_expire_and_their_rows_are_removed(lake, stream, publishing):
     lake.env |= {"HEXLAKE_TIME_TO_LIVE": "2min", "HEXLAKE_ALLOWED_LATENESS_SECONDS": "1"}
     stream.start(clock="wall")
@@ -139,6 +196,7 @@ def test_minutes_expire_and_their_rows_are_removed(lake, stream, publishing):
     stream.cancel()
     wait_for(lambda: served(reader)[0] == "expired", 200, 1)
     assert reader.lookup(CENTRE, "economy").demand.values == {}
+    assert "give `expired`" in lake.status()["publisher"]["problem"]
 
 
 def test_no_event_at_or_after_a_labels_time_changes_its_features(lake):

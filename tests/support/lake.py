@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import pty
 import subprocess
 import sys
 import time
@@ -37,12 +38,12 @@ class Lake:
             "PYTHONDONTWRITEBYTECODE": "",  # or each command would compile the program anew
         }
 
-    def start(self, *arguments, **env):
+    def start(self, *arguments, stdin=subprocess.DEVNULL, **env):
         return subprocess.Popen(
             [*self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.env | env,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -58,6 +59,15 @@ class Lake:
         assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
         assert "--verbose" in arguments or "Traceback" not in err
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def run_in_terminal(self, *arguments, typed):
+        keyboard, terminal = pty.openpty()
+        try:
+            os.write(keyboard, typed.encode())
+            return self.run(*arguments, stdin=terminal)
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
 
     def status(self, **env):
         return json.loads(self.run("status", "--json", status=None, **env).stdout)

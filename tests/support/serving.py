@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import h3.api.basic_int as h3
 import numpy as np
 import psycopg
+import pytest
 
 from hexlake.online import Client
 from support import oracle
@@ -34,6 +35,31 @@ def in_store(lake, sql, user="publisher"):
     with psycopg.connect(address(lake, user), options=f"-c search_path={lake.schema}") as store:
         cursor = store.execute(sql)
         return cursor.fetchall() if cursor.description is not None else None
+
+
+def assert_the_reader_can_only_look_up(lake):
+    for statement in (
+        "delete from features",
+        "select * from products",
+        "create temporary table publisher (resolution int)",
+        "create table public.mine (n int)",
+        "select cell_parent(1, 1)",
+        "select pg_advisory_lock(1)",
+        "select lo_create(0)",
+    ):
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            in_store(lake, statement, "hexlake_reader")
+    with pytest.raises(psycopg.OperationalError, match="permission denied"):
+        psycopg.connect(address(lake), dbname="postgres")
+    definers = in_store(
+        lake,
+        "select proconfig[1], rolsuper or rolcanlogin, "
+        "has_table_privilege(proowner, 'served', 'insert, update, delete'), "
+        "has_function_privilege('public', pg_proc.oid, 'execute') "
+        "from pg_proc join pg_roles on pg_roles.oid = proowner "
+        "where prosecdef and pronamespace = current_schema::regnamespace",
+    )
+    assert definers == [(f"search_path={lake.schema}, pg_temp", False, False, False)] * 3
 
 
 def served(reader, side="demand", product="economy"):

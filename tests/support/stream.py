@@ -5,7 +5,8 @@ from datetime import datetime
 from functools import cached_property
 from itertools import count
 
-from confluent_kafka import Producer
+from confluent_kafka import OFFSET_END, Producer, TopicPartition
+from confluent_kafka.admin import AdminClient, NewTopic
 
 from support import oracle
 from support.city import BLOCK
@@ -44,6 +45,22 @@ class Stream:
                 "log_level": 0,
             }
         )
+
+    @cached_property
+    def admin(self):
+        return AdminClient({"bootstrap.servers": f"127.0.0.1:{self.lake.port('kafka')}"})
+
+    def make_topic_anew(self, side="demand"):
+        topic = f"{self.lake.schema}.{side}"
+        self.admin.delete_topics([topic])[topic].result()
+        self.admin.create_topics([NewTopic(topic, PARTITIONS)])[topic].result()
+        vars(self).pop("producer", None)  # the old one would go on with its sequence numbers
+
+    def delete_records(self, partition, side="demand"):
+        """All that the partition holds, as its retention would."""
+        whole = TopicPartition(f"{self.lake.schema}.{side}", partition, OFFSET_END)
+        for deletion in self.admin.delete_records([whole]).values():
+            deletion.result()
 
     def send(self, records, side="demand", *, partition=None, topic=None, flush=True):
         """Takes events or raw values, and deals them out to the partitions in turn."""
@@ -100,11 +117,36 @@ class Stream:
         wanted = self.checkpoints() + number
         self.wait_for(lambda: self.checkpoints() >= wanted)
 
+    def close_until(self, until, sides=("demand",)):
+        for side in sides:
+            self.heartbeat(until, side)
+        for side in sides:
+            self.wait_until_complete(until, side)
+
+    def stored_events(self, side="demand"):
+        columns = ", ".join(Event._fields)
+        rows = self.lake.query(f"select {columns} from events where side = '{side}'")
+        return sorted(Event(*row) for row in rows)
+
     def assert_features(self, events, side="demand", until=None):
         expected = oracle.features(events, area=oracle.cells_in(BLOCK))
         last = oracle.minute_of(until) if until else max(key[0] for key in expected)
         actual = self.lake.features(f"side = '{side}'")
         oracle.assert_same(actual, {key: row for key, row in expected.items() if key[0] <= last})
+
+    def assert_fresh_features(self, events, side="demand"):
+        """Those of the minutes that the lake does not call stale. Do this before a backfill."""
+        rows = self.lake.query(
+            f"select window_end from window_status where side = '{side}' and not is_stale"
+        )
+        fresh = {oracle.minute_of(window_end) for (window_end,) in rows}
+        expected = oracle.features(events, area=oracle.cells_in(BLOCK))
+        oracle.assert_same(
+            *(
+                {key: row for key, row in rows.items() if key[0] in fresh}
+                for rows in (self.lake.features(f"side = '{side}'"), expected)
+            )
+        )
 
     def cancel(self):
         for job in self.jobs():

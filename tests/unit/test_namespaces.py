@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from hexlake.errors import UsageError
-from hexlake.history.forgetting import payload_pattern
+from hexlake.history.doubtful import payload_pattern
 from hexlake.history.retention import Hour, Rules
 from hexlake.namespaces.policy import parse_policy
 from support.lake import CHECKOUT
@@ -113,9 +113,13 @@ def test_what_keeps_an_old_hour(table, keep, facts, obstacle):
         ("12", r'"{\"actor_id\": \"12\""', True),
         ("é/.", r'{"a": "\u00e9\/."}', True),
         ('a"b', 't,"a""b",1', True),
+        ("12", "2024-03-01T10:00  48.85 12 2.35", True),
+        ("12", '[12.0, "2024-03-01"]', True),
+        ("12", "t~12~48.85", True),
+        ("12", "t:12:48.85", False),
         ("12", "2024-03-12 10:12:12,12.5,112,a12", False),
         (".", "a,b,c", False),
     ],
 )
 def test_a_rejected_record_is_found_by_a_whole_field(actor, payload, is_found):
-    assert bool(re.search(payload_pattern(actor), payload)) == is_found
+    assert bool(re.search(payload_pattern(actor, "~"), payload)) == is_found

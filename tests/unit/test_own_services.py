@@ -9,6 +9,7 @@ from hexlake import copies
 from hexlake.errors import UsageError
 from hexlake.own.kafka import client_properties, flink_environment, flink_properties
 from hexlake.project import PACKAGED, Project
+from hexlake.settings import Settings
 from hexlake.settings_file import load_settings
 from hexlake.stack.supervisor import Stack
 
@@ -86,6 +87,10 @@ def test_an_old_copy_is_reported_and_updated_without_losing_an_edit(offline):
     (folder / copies.ORIGIN_FILE).write_text(json.dumps(origin))
     for name in ("sql/jobs.toml", "catalogs/namespaces.yml"):
         (folder / name).write_text("mine")
+    project = Project(folder, Settings())
+    assert project.path("sql/lake/schema.sql") == PACKAGED / "sql/lake/schema.sql"
+    for name in ("sql/jobs.toml", "sql/dropped.sql", "sql/pipeline/session.sql"):
+        assert project.path(name) == folder / name
     [message] = copies.outdated(folder)
     assert "changed profiles.yml, sql/dropped.sql, sql/jobs.toml, sql/lake/schema.sql." in message
 

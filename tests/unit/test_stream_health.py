@@ -12,6 +12,7 @@ from hexlake.stream.health import SideHealth, StreamHealth, warnings
         ("data", {"silent_seconds": 61}, []),
         ("wall", {"silent_seconds": 61, "broker_unanswered_seconds": 61}, ["does not answer"]),
         ("data", {"records_lost": 3}, ["deleted 3 demand records"]),
+        ("data", {"unknown_minutes": 35}, ["35 demand minutes are unknown"]),
     ],
 )
 def test_warnings(clock, figures, expected):

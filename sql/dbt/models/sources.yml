@@ -25,6 +25,8 @@ sources:
         description: The minutes whose features are stored, and whether they are stale.
       - name: loaded_minutes
         description: The minutes that lie in the span of a load.
+      - name: unknown_windows
+        description: The windows that may lack records which Kafka lost.
       - name: window_log
         description: What the features of each minute were computed from.
       - name: expired_hours

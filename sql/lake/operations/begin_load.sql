@@ -1,5 +1,8 @@
 -- Until the load is finished, its span is that of the file's readable times.
-INSERT INTO loads
+INSERT INTO loads (
+    load_id, side, source, file_name, mapping, period_from, period_to, first_event, last_event,
+    state, started_at
+)
 VALUES (
     '${load_id}',
     '${side}',

@@ -11,7 +11,10 @@ CREATE TABLE IF NOT EXISTS loads (
     first_event TIMESTAMP(6) WITH TIME ZONE COMMENT 'Start of the span. NULL without events',
     last_event TIMESTAMP(6) WITH TIME ZONE COMMENT 'End of the span. NULL without events',
     state VARCHAR NOT NULL COMMENT 'loading, loaded or unloading',
-    started_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the load began'
+    started_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the load began',
+    gaps ARRAY(
+        ROW(event_before TIMESTAMP(6) WITH TIME ZONE, event_after TIMESTAMP(6) WITH TIME ZONE)
+    ) COMMENT 'Where the span has no event for more than 168 hours. NULL for nowhere'
 )
 COMMENT 'Bookkeeping: the files that were loaded.'
 WITH (

@@ -6,7 +6,8 @@ CREATE TABLE IF NOT EXISTS rejected_events (
     position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
     reason VARCHAR NOT NULL COMMENT 'Why the record is no event',
     payload VARCHAR COMMENT 'The record as it was read, cut at 64 KiB',
-    product VARCHAR COMMENT 'any, where none could be read. It decides how long the record is kept'
+    product VARCHAR COMMENT 'any, where none could be read. It decides how long the record is kept',
+    actor_id VARCHAR COMMENT 'Who sent the record, where that could be read'
 )
 COMMENT 'Every record that was read and is no event.'
 WITH (

@@ -1,11 +1,12 @@
 -- Grain: side, minute and revision. Writers only append here, and the highest revision holds.
 -- A batch run notes its windows before it touches `features`, and again with their row counts
--- afterwards, so a run that dies in between leaves them stale.
+-- afterwards, so a run that dies in between leaves them stale. A minute of which Kafka may
+-- have lost records has one more row, whose writer is `loss` and whose revision is 0.
 CREATE TABLE IF NOT EXISTS window_log (
     side VARCHAR NOT NULL COMMENT 'demand or supply',
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'As in features',
     revision BIGINT NOT NULL COMMENT 'Grows from run to run',
-    writer VARCHAR NOT NULL COMMENT 'batch or stream',
+    writer VARCHAR NOT NULL COMMENT 'batch, stream or loss',
     digest BIGINT NOT NULL COMMENT 'Sum of the fingerprints of the events that the writer saw',
     service_area VARCHAR NOT NULL COMMENT 'The area that the writer used, as in schema_info',
     row_count BIGINT COMMENT 'Rows in features. NULL until they are written',

@@ -43,6 +43,18 @@ WITH facts (
     FROM expired_hours
     CROSS JOIN UNNEST(minutes)
     WHERE table_name = 'features'
+    UNION ALL
+    SELECT
+        side,
+        window_end,
+        FALSE AS is_covered,
+        0 AS event_count,
+        0 AS late_count,
+        0 AS filtered_count,
+        FALSE AS is_stored,
+        FALSE AS is_stale,
+        NULL AS expired_product
+    FROM unknown_windows
 )
 
 SELECT

@@ -1,12 +1,22 @@
 -- Grain: load, period and minute, so a minute repeats where loads overlap.
 CREATE OR REPLACE VIEW loaded_minutes AS
-WITH spans AS (
+WITH finished AS (
+    SELECT
+        side,
+        first_event || COALESCE(TRANSFORM(gaps, gap -> gap.event_after), ARRAY[]) AS starts,
+        last_event || COALESCE(TRANSFORM(gaps, gap -> gap.event_before), ARRAY[]) AS ends
+    FROM loads
+    WHERE state = 'loaded' AND first_event IS NOT NULL
+),
+
+-- The parts of each load between its gaps.
+spans AS (
     SELECT
         side,
         DATE_TRUNC('minute', first_event) AS first_minute,
         DATE_DIFF('minute', DATE_TRUNC('minute', first_event), last_event) + 1 AS minutes
-    FROM loads
-    WHERE state = 'loaded' AND first_event IS NOT NULL
+    FROM finished
+    CROSS JOIN UNNEST(ARRAY_SORT(starts), ARRAY_SORT(ends)) AS parts (first_event, last_event)
 ),
 
 -- In blocks, because a sequence has at most 10,000 members.
@@ -22,4 +32,5 @@ spanned AS (
 SELECT * FROM spanned
 WHERE window_end <= CURRENT_TIMESTAMP;
 
-COMMENT ON VIEW loaded_minutes IS 'Bookkeeping: the minutes that lie in the span of a load.';
+COMMENT ON VIEW loaded_minutes IS
+'Bookkeeping: the minutes that lie in the span of a load, outside its gaps.';

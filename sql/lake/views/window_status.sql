@@ -41,6 +41,16 @@ event_minutes (side, minute_start, event_count, late_count, digest) AS (
         digest
     FROM expired
     CROSS JOIN UNNEST(minutes)
+    UNION ALL
+    -- The stream's digests count the records that Kafka lost.
+    SELECT
+        side,
+        window_end - INTERVAL '1' MINUTE AS minute_start,
+        0 AS event_count,
+        0 AS late_count,
+        digest
+    FROM window_log
+    WHERE writer = 'loss'
 ),
 
 -- A union, where a full join would keep a filter on the time from reaching the tables.
@@ -81,6 +91,7 @@ facts (side, window_end, counts, digest, stored_rows, revision, writer, logged) 
             AS ROW(digest BIGINT, service_area VARCHAR, row_count BIGINT)
         )
     FROM window_log
+    WHERE writer <> 'loss'
 ),
 
 windows AS (

@@ -30,7 +30,8 @@ BEGIN
         `position`,
         reason,
         payload,
-        product
+        product,
+        actor_id
     FROM checked_records
     WHERE reason IS NOT NULL;
 

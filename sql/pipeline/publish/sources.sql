@@ -1,9 +1,14 @@
 -- Each view gives what its table holds from a time on, and then whatever is appended. Overwrites,
 -- deletes and compactions give nothing. Iceberg skips files by these filters, so keep them plain.
+-- A `product_key` is as `product_key` in sql/online/lookup.sql has it.
 -- noqa: disable=PRS
 CREATE TEMPORARY VIEW new_features AS
 SELECT
     *,
+    CASE
+        WHEN CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 THEN SHA256(product)
+        ELSE product
+    END AS product_key,
     TIMESTAMPDIFF(MINUTE, DATE '1970-01-01', CAST(window_end AS TIMESTAMP)) AS `minute`
 FROM features /*+ OPTIONS(
     'streaming' = 'true',
@@ -33,6 +38,10 @@ CREATE TEMPORARY VIEW new_events AS
 SELECT
     side,
     product,
+    CASE
+        WHEN CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 THEN SHA256(product)
+        ELSE product
+    END AS product_key,
     COALESCE(fingerprint, 1) AS fingerprint,
     TIMESTAMPDIFF(MINUTE, DATE '1970-01-01', CAST(event_time AS TIMESTAMP)) + 1 AS `minute`
 FROM events /*+ OPTIONS(

@@ -16,7 +16,7 @@ BEGIN
             ring15_1min, ring15_2min, ring15_4min, ring15_8min, ring15_16min, ring15_32min,
             ring20_1min, ring20_2min, ring20_4min, ring20_8min, ring20_16min, ring20_32min
         ]) AS packed,
-        cell, `minute`, ${run} AS run, MOD(`minute` / ${slot_minutes}, 8) AS slot, side, product
+        cell, `minute`, ${run} AS run, MOD(`minute` / ${slot_minutes}, 8) AS slot, side, product_key
     FROM new_features
     WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
@@ -28,9 +28,9 @@ BEGIN
     WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
     INSERT INTO online_event_minutes
-    SELECT ${run} AS run, side, `minute`, product, SUM(CAST(fingerprint AS BIGINT)) AS digest
+    SELECT ${run} AS run, side, `minute`, product_key, SUM(CAST(fingerprint AS BIGINT)) AS digest
     FROM new_events
     WHERE 60 * CAST(`minute` + 32 AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds}
-    GROUP BY side, `minute`, product;
+    GROUP BY side, `minute`, product_key;
 
 END;

@@ -1,7 +1,8 @@
 -- One row for each record of the topic. A value that could not be parsed is NULL, and `problem` is
 -- set where a record could not be read at all. `is_late` says that its minute was already closed.
 -- `row_time` is the event time of a record that is on time, and an open minute for any other.
--- Each minute also gets a tick as it closes: a row that has nothing but `row_time`.
+-- Each minute also gets a tick as it closes: a row that has nothing but `row_time`, and the problem
+-- `lost` if Kafka deleted records that may have been of that minute before they were read.
 CREATE TEMPORARY TABLE `${side}_topic` (
     `source` STRING,
     `position` BIGINT,

@@ -27,7 +27,8 @@ BEGIN
         `position`,
         reason,
         payload,
-        product
+        product,
+        actor_id
     FROM kept_records
     WHERE reason IS NOT NULL;
 

@@ -1,9 +1,10 @@
--- Ticks give a quiet minute its row here.
+-- Ticks give a quiet minute its row here. The records that Kafka lost in a minute count as one
+-- fingerprint of -1, so that no digest of the stored events alone matches a window that lacks them.
 CREATE TEMPORARY VIEW minute_totals AS
 SELECT
     side,
     window_time AS minute_time,
-    SUM(IF(kind = 'kept', CAST(fingerprint AS BIGINT), 0)) AS digest,
+    SUM(IF(kind = 'kept', CAST(fingerprint AS BIGINT), IF(problem IS NULL, 0, -1))) AS digest,
     COUNT(*) FILTER (WHERE kind = 'filtered') AS filtered_count
 FROM TUMBLE(TABLE checked_records, DESCRIPTOR (row_time), INTERVAL '1' MINUTE)
 WHERE kind <> 'kept' OR (reason IS NULL AND NOT is_late)
@@ -28,7 +29,7 @@ SELECT
     0 AS filtered_count
 FROM tile_windows;
 
-CREATE TEMPORARY VIEW logged_windows AS
+CREATE TEMPORARY VIEW closed_windows AS
 SELECT
     side,
     CAST(window_end AS TIMESTAMP_LTZ(3)) AS window_end,
@@ -40,3 +41,22 @@ SELECT
     SUM(filtered_count) AS filtered_count
 FROM TUMBLE(TABLE window_facts, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE)
 GROUP BY window_start, window_end, side;
+
+CREATE TEMPORARY VIEW lost_minutes AS
+SELECT
+    side,
+    row_time + INTERVAL '0.001' SECOND AS window_end,
+    0 AS revision,
+    'loss' AS writer,
+    -1 AS digest,
+    '${service_area}' AS service_area,
+    CAST(NULL AS BIGINT) AS row_count,
+    CAST(NULL AS BIGINT) AS filtered_count
+FROM checked_records
+WHERE kind = 'tick' AND problem = 'lost';
+
+-- Both go into one table, so a window is never committed without its loss.
+CREATE TEMPORARY VIEW logged_windows AS
+SELECT * FROM closed_windows
+UNION ALL
+SELECT * FROM lost_minutes;

@@ -11,6 +11,7 @@ from hexlake import __version__
 from hexlake.cli import (
     cache,
     demo,
+    forgetting,
     history,
     loading,
     maintenance,
@@ -25,6 +26,7 @@ from hexlake.cli import (
     training,
 )
 from hexlake.cli.common import SchemaOption, SharedOptions, VerboseOption, register
+from hexlake.cli.signals import end_like_ctrl_c
 
 app = typer.Typer(
     help="Demand and supply features per hexagon and minute. Start with: hexlake demo",
@@ -42,7 +44,7 @@ register(app, "Try it", demo.demo)
 register(app, "Data", loading.load, loading.loads, loading.unload, query.sql, query.shell)
 register(app, "Data", repair.backfill, repair.verify, maps.map)
 register(app, "History", history.dbt, passes_flags_on=True)
-register(app, "History", maintenance.maintain, history.forget)
+register(app, "History", maintenance.maintain, forgetting.forget)
 register(app, "Live", streaming.replay)
 register(stream, "Commands", streaming.start, streaming.stop, streaming.reset)
 app.add_typer(stream, name="stream", rich_help_panel="Live")
@@ -76,6 +78,7 @@ def _before_command(
 
 
 def main() -> None:
+    end_like_ctrl_c()
     # Data is UTF-8 whatever the locale, which may be unable to spell a product.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)

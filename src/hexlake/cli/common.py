@@ -11,12 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
+from hexlake import copies
+from hexlake.cli.signals import exit_status
 from hexlake.console import say
 from hexlake.errors import HexlakeError, UsageError
 from hexlake.project import Project
 from hexlake.stack.supervisor import Stack
-
-_INTERRUPTED = 130
 
 # These use no setting, so they work while the settings are broken.
 _NO_SETTINGS = ("down", "logs", "init")
@@ -64,9 +64,10 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
                 flags[group] = kind(**{f.name: flags.pop(f.name) for f in fields(kind)})
             command(stack, **flags)
             sys.stdout.flush()
-        except KeyboardInterrupt:
-            say("Interrupted. Run the command again to complete it.")
-            raise typer.Exit(_INTERRUPTED) from None
+        except KeyboardInterrupt as interruption:
+            with suppress(OSError):  # the terminal may be gone
+                say("Interrupted. Run the command again to complete it.")
+            raise typer.Exit(exit_status(interruption)) from None
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -107,6 +108,9 @@ def _report(error: Exception, stack: Stack | None, verbose: bool) -> int:
             for obituary in stack.obituaries():
                 if obituary.partition("\n")[0] not in message:
                     say(f"{obituary}\nThe next command that needs it starts it again.")
+            for outdated in copies.outdated(stack.project.folder):
+                if outdated not in message:
+                    say(outdated)
     return error.exit_status if isinstance(error, HexlakeError) else 1
 
 

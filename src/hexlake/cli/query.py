@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +13,7 @@ import typer
 from hexlake.cli.options import FormatOption
 from hexlake.cli.output import Format, write
 from hexlake.console import say
-from hexlake.engines.gateway import Gateway
+from hexlake.engines.flink_queries import query_session
 from hexlake.engines.results import Result
 from hexlake.engines.statements import Statement, render_sql, split
 from hexlake.errors import HexlakeError, UsageError
@@ -126,8 +126,9 @@ def _connect(
     schema: Schema, engine: Engine, exists: bool
 ) -> Iterator[Callable[[Statement], Result]]:
     if engine is Engine.TRINO:
-        yield schema.trino().execute
+        with closing(schema.trino()) as trino:
+            yield trino.execute
         return
-    with Gateway(schema.stack.endpoints, _gateway(schema.stack)).session() as session:
-        session.run(list(split(_first_statements(schema, exists))))
-        yield session.execute
+    first = list(split(_first_statements(schema, exists)))
+    with query_session(schema.stack.endpoints, _gateway(schema.stack), first) as execute:
+        yield execute

@@ -16,7 +16,7 @@ from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import writing
 from hexlake.period import show_time
-from hexlake.serving.job import active_publisher, publisher_name
+from hexlake.serving.job import active_publishers, publisher_name
 from hexlake.settings import SIDES
 from hexlake.stack.endpoints import ONLINE
 from hexlake.stack.supervisor import ENGINES, Stack
@@ -35,8 +35,9 @@ def start(stack: Stack) -> None:
     with writing(stack, {*ENGINES, ONLINE}, area_change="ignore") as writer:
         schema = writer.schema
     with schema_lock(stack):
-        if active_publisher(schema):
+        if active_publishers(schema):
             say("The publisher was running already. It takes new settings after `publish stop`.")
+            publisher.follow_batch(schema)
         else:
             publisher.start(schema)
     if health := publisher_health(schema):
@@ -52,7 +53,7 @@ def start(stack: Stack) -> None:
 def stop(stack: Stack) -> None:
     """Stop the publisher. Lookups give its last minute until that expires."""
     schema = Schema(stack)
-    if not active_publisher(schema):
+    if not active_publishers(schema):
         print("The publisher is not running.")
         return
     with schema_lock(stack):

@@ -45,6 +45,9 @@ def start(
     empty_windows: Annotated[
         bool, typer.Option("--empty-windows", help="Resume the offsets, but not the windows.")
     ] = False,
+    new_topic: Annotated[
+        bool, typer.Option("--new-topic", help="Go on although a topic was deleted and made anew.")
+    ] = False,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Start the live job, or resume it from its newest savepoint or checkpoint."""
@@ -61,14 +64,14 @@ def start(
     with writing(stack, EVERYTHING) as writer:
         if active_job(writer.schema):
             running = Runs(writer.schema).all()[-1].clock
-            if (clock or running) != running or parallelism or empty_windows:
+            if (clock or running) != running or parallelism or empty_windows or new_topic:
                 raise HexlakeError(
                     f"The stream is already running, by the {running} clock. "
                     "To change it, run `hexlake stream stop` first."
                 )
             print("The stream is already running.")
             return
-        run = starting.start(writer, clock, empty_windows=empty_windows)
+        run = starting.start(writer, clock, empty_windows=empty_windows, new_topic=new_topic)
     print(f"The stream is running, by the {run.clock} clock.")
     print(f"Kafka   {stack.endpoints.kafka_servers}")
     for side in SIDES:
@@ -108,19 +111,19 @@ def stop(stack: Stack) -> None:
     print("The stream is stopped. `hexlake stream start` resumes it.")
 
 
-def reset(stack: Stack) -> None:
+def reset(
+    stack: Stack,
+    force: Annotated[
+        bool, typer.Option("--force", help="Give up what an interrupted one had yet to commit.")
+    ] = False,
+) -> None:
     """Forget a stopped stream's state, so that batch runs may write its hours. Events stay."""
-    stack.up(())
-    schema = Schema(stack)
-    with schema_lock(stack):
-        if active_job(schema):
-            raise HexlakeError("The stream is running. Run `hexlake stream stop` first.")
-        had_stream = stopping.forget(schema)
+    had_stream = stopping.reset(stack, force=force)
     if had_stream:
         print("The stream is forgotten. `hexlake backfill` completes the hours that it left open.")
         print("A new stream goes on after the records that are stored.")
     else:
-        print(f"The schema {schema.name} has no stream.")
+        print(f"The schema {stack.project.settings.schema} has no stream.")
 
 
 def replay(

@@ -1,16 +1,18 @@
 """Watches and cancels jobs through the JobManager's REST API."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
+from hexlake.console import say
 from hexlake.engines.rest import FlinkError, Rest
 from hexlake.errors import HexlakeError
 from hexlake.stack.endpoints import Endpoints
 
 _ENDED = {"FINISHED", "FAILED", "CANCELED", "SUSPENDED"}
 _SECONDS_TO_CANCEL = 180
+_SECONDS_TO_GET_SLOTS = 1800
 _SLOTS_LEFT_FOR_BATCH = 1
 
 
@@ -20,9 +22,9 @@ def is_running(job: dict[str, Any]) -> bool:
 
 
 class Cluster:
-    def __init__(self, endpoints: Endpoints) -> None:
-        self._rest = Rest(endpoints, "jobmanager")
-        self._is_local = not endpoints.is_own("jobmanager")
+    def __init__(self, endpoints: Endpoints, service: str = "jobmanager") -> None:
+        self._rest = Rest(endpoints, service)
+        self._is_local = not endpoints.is_own(service)
 
     def overview(self) -> dict[str, Any]:
         return dict(self._rest.call("GET", "/overview"))
@@ -35,10 +37,10 @@ class Cluster:
         jobs = self._rest.call("GET", "/jobs/overview")["jobs"]
         return [j for j in jobs if j["name"].startswith(name_prefix) and j["state"] not in _ENDED]
 
-    def cancel(self, name_prefix: str) -> None:
+    def cancel(self, name_prefix: str, spared_ids: Collection[str] = ()) -> None:
         """Returns once no such job can write any more."""
         deadline = time.monotonic() + _SECONDS_TO_CANCEL
-        while jobs := self.active_jobs(name_prefix):
+        while jobs := [j for j in self.active_jobs(name_prefix) if j["jid"] not in spared_ids]:
             if time.monotonic() > deadline:
                 raise HexlakeError(
                     f"The Flink job '{jobs[0]['name']}' does not stop. "
@@ -49,17 +51,42 @@ class Cluster:
                     self._rest.call("PATCH", f"/jobs/{job['jid']}?mode=cancel")
             time.sleep(0.2)
 
-    def check_slots(self, job: str, needed: int) -> None:
-        """For a job without end."""
-        overview = self.overview()
-        free, total = overview["slots-available"], overview["slots-total"]
+    def has_room(self, needed: int, spare: int = _SLOTS_LEFT_FOR_BATCH) -> bool:
+        """For a job without end. Batch runs may hold slots for now, but they give them back."""
         # A cluster on Kubernetes or YARN starts workers as they are needed.
-        if self._is_local and needed + _SLOTS_LEFT_FOR_BATCH > free:
+        if not self._is_local:
+            return True
+        jobs = [self.job(job["jid"]) for job in self.active_jobs("")]
+        held = sum(
+            max((vertex["parallelism"] for vertex in job["vertices"]), default=0)
+            for job in jobs
+            if job.get("job-type") == "STREAMING"
+        )
+        return bool(held + needed + spare <= self.overview()["slots-total"])
+
+    def await_slots(
+        self,
+        job: str,
+        needed: int,
+        while_waiting: Callable[[], None],
+        spare: int = _SLOTS_LEFT_FOR_BATCH,
+    ) -> None:
+        """Refuses a job for which streams and publishers leave no room, and waits for the rest."""
+        if not self.has_room(needed, spare):
             raise HexlakeError(
-                f"The {job} needs {needed} of Flink's slots and batch runs one more, but only "
-                f"{free} of {total} are free. Lower the parallelism, stop another job, or "
-                "add workers with `hexlake up --task-managers N`."
+                f"The {job} needs {needed} of Flink's {self.overview()['slots-total']} slots"
+                f"{' and batch runs one more' * spare}, but too few are left beside "
+                f"{self._job_names()}. Lower the parallelism, stop another job, or add workers "
+                "with `hexlake up --task-managers N`."
             )
+        if self._is_local and self.overview()["slots-available"] < needed:
+            say(f"Waiting for Flink's slots, which are held by {self._job_names()} ...")
+            while self.overview()["slots-available"] < needed and self.has_room(needed, spare):
+                while_waiting()
+                time.sleep(0.5)
+
+    def _job_names(self) -> str:
+        return ", ".join(f"'{job['name']}'" for job in self.active_jobs("")) or "no other job"
 
     def job(self, job_id: str) -> dict[str, Any]:
         return dict(self._rest.call("GET", f"/jobs/{job_id}"))
@@ -77,15 +104,20 @@ class Cluster:
         self._rest.call("POST", f"/jobs/{job_id}/checkpoints", {})
 
     def await_checkpoint(self, job_id: str, while_waiting: Callable[[], None]) -> FlinkError | None:
-        """Waits for a new job's first checkpoint. Returns its failure, if that comes sooner."""
+        """Waits for a new job's first checkpoint. Returns its failure, if that comes sooner.
+
+        A batch run may take the slots just before the job does. It then restarts until it has them.
+        """
         is_triggered = False
+        deadline = time.monotonic() + _SECONDS_TO_GET_SLOTS
         while True:
             while_waiting()
             job = self.job(job_id)
-            if job["state"] not in {"INITIALIZING", "CREATED", "RUNNING"} or (
-                job["state"] == "RUNNING" and self.last_failure(job_id)
-            ):
-                return self.last_failure(job_id) or FlinkError(f"the job is {job['state']}")
+            failure = None if job["state"] == "INITIALIZING" else self.last_failure(job_id)
+            if job["state"] in _ENDED:
+                return failure or FlinkError(f"the job is {job['state']}")
+            if failure and (not failure.lacks_slots or time.monotonic() > deadline):
+                return failure
             if is_running(job):
                 if self.last_checkpoint(job_id):
                     return None

@@ -2,12 +2,19 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from confluent_kafka import KafkaError, KafkaException, Message, Producer, TopicPartition
+from confluent_kafka import (
+    KafkaError,
+    KafkaException,
+    Message,
+    Producer,
+    TopicCollection,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, OffsetSpec
 from confluent_kafka.cimpl import NewTopic
 
@@ -19,6 +26,8 @@ HEARTBEAT_HEADER = "hexlake-heartbeat"
 
 _SECONDS_TO_ANSWER = 30
 _SECONDS_TO_DELIVER = 180
+
+_Answer = TypeVar("_Answer")
 
 # The library would write each failed connection to standard error.
 _QUIET = logging.getLogger("hexlake.kafka")
@@ -83,6 +92,14 @@ class Broker(_Client):
                 if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
                     raise
 
+    def topic_id(self, topic: str) -> str:
+        """As 32 hexadecimal digits. A topic that is deleted and made anew gets another."""
+        found = self._once_known(
+            lambda: self._admin.describe_topics(TopicCollection([topic]))[topic].result().topic_id
+        )
+        halves = found.get_most_significant_bits(), found.get_least_significant_bits()
+        return "".join(f"{half % 2**64:016x}" for half in halves)
+
     def offsets(self, topic: str, where: str | datetime) -> dict[int, int]:
         """By partition: the `earliest` offset, the `latest`, or the first from a broker time on."""
         if isinstance(where, datetime):
@@ -97,14 +114,20 @@ class Broker(_Client):
         )
 
     def _list_offsets(self, topic: str, spec: OffsetSpec) -> dict[int, int]:
+        def ask() -> dict[int, int]:
+            request = {TopicPartition(topic, n): spec for n in self.topics().get(topic, [0])}
+            answers = self._admin.list_offsets(request)
+            return {key.partition: at.result().offset for key, at in answers.items()}
+
+        return self._once_known(ask)
+
+    def _once_known(self, ask: Callable[[], _Answer]) -> _Answer:
         """A new topic, or one on a broker that has just started, has no leader for a moment."""
         deadline = time.monotonic() + _SECONDS_TO_ANSWER
         with self._explained():
             while True:
-                request = {TopicPartition(topic, n): spec for n in self.topics().get(topic, [0])}
                 try:
-                    answers = self._admin.list_offsets(request)
-                    return {key.partition: at.result().offset for key, at in answers.items()}
+                    return ask()
                 except KafkaException:
                     if time.monotonic() > deadline:
                         raise

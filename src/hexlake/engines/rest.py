@@ -15,13 +15,20 @@ _CAUSE = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 
+_NO_SLOTS = (
+    "too few slots are free, because other jobs hold them or a TaskManager is gone. Try again once "
+    "those jobs have ended, or add workers with `hexlake up --task-managers N`."
+)
+
 
 class FlinkError(HexlakeError):
     """A request that Flink refused. The message is the innermost cause in its stack trace."""
 
     def __init__(self, trace: str) -> None:
+        self.lacks_slots = "NoResourceAvailableException" in trace
         causes = [message.strip() or kind for kind, message in _CAUSE.findall(trace)]
-        super().__init__(causes[-1] if causes else trace.strip(), details=trace)
+        cause = causes[-1] if causes else trace.strip()
+        super().__init__(_NO_SLOTS if self.lacks_slots else cause, details=trace)
 
 
 class Rest:

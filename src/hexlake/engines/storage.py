@@ -50,6 +50,12 @@ class Storage:
         with self._explained(), self._files.open_input_stream(self._path(key), None) as content:
             return content.read(length)
 
+    def find(self, key: str) -> bytes | None:
+        """The object, if there is one."""
+        with self._explained():
+            is_there = self._files.get_file_info(self._path(key)).is_file
+        return self.get(key) if is_there else None
+
     def keys(self, folder: str) -> list[str]:
         """Of all objects below a folder, which need not exist."""
         return sorted(self.modified(folder))

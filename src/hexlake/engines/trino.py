@@ -12,6 +12,7 @@ import requests
 from trino import dbapi, exceptions
 from trino.auth import BasicAuthentication
 
+from hexlake.console import say
 from hexlake.engines.results import Result
 from hexlake.engines.statements import Statement
 from hexlake.errors import HexlakeError
@@ -19,6 +20,7 @@ from hexlake.own.sections import read_secret
 from hexlake.stack.endpoints import CATALOG, Endpoints
 
 _SECONDS_TO_FIND_NODES = 20
+_QUEUED_MILLIS_UNMENTIONED = 2000
 
 
 class Trino:
@@ -43,14 +45,28 @@ class Trino:
             http_session=http,
             request_timeout=120,
         )
+        self._url = endpoints.url("trino")
+        self._cursor: dbapi.Cursor | None = None
+        self._has_mentioned_queue = False
 
     def execute(self, statement: Statement) -> Result:
         """The statement has finished once its rows are read."""
-        cursor = self._connection.cursor()
+        cursor = self._cursor = self._connection.cursor(stats_callback=self._mention_queue)
         with _explained(statement, cursor, self._advice):
             _submit(cursor, statement.text)
             columns = [column.name for column in cursor.description or []]
         return Result(columns, _rows(statement, cursor, self._advice))
+
+    def close(self) -> None:
+        """Ends the last statement, if its rows were not all read."""
+        if self._cursor:
+            _cancel(self._cursor)
+
+    def _mention_queue(self, stats: dict[str, Any]) -> None:
+        is_long = stats.get("queuedTimeMillis", 0) > _QUEUED_MILLIS_UNMENTIONED
+        if stats.get("state") == "QUEUED" and is_long and not self._has_mentioned_queue:
+            self._has_mentioned_queue = True
+            say(f"Waiting in Trino's queue for other queries, which {self._url} lists ...")
 
 
 def _submit(cursor: dbapi.Cursor, text: str) -> None:
@@ -85,9 +101,13 @@ def _explained(statement: Statement, cursor: dbapi.Cursor, advice: str) -> Itera
         message = f"Trino did not answer as expected: {_cause(error)}. {advice}"
         raise HexlakeError(message, details=str(error)) from error
     except (KeyboardInterrupt, GeneratorExit):
-        with suppress(Exception):
-            cursor.cancel()
+        _cancel(cursor)
         raise
+
+
+def _cancel(cursor: dbapi.Cursor) -> None:
+    with suppress(Exception):
+        cursor.cancel()
 
 
 def _cause(error: BaseException) -> str:

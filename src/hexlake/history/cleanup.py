@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from hexlake.engines.cluster import Cluster
 from hexlake.lake.schema import Schema
-from hexlake.serving.job import active_publisher
+from hexlake.serving.job import active_publishers
 from hexlake.stream.job import active_job
 from hexlake.stream.runs import Runs
 
@@ -42,7 +42,7 @@ class Limits:
 def needed_since(schema: Schema) -> datetime | None:
     """A publisher that restarts reads the snapshots since its last checkpoint."""
     times = [needed_by_stream(schema)]
-    if job := active_publisher(schema):
+    for job in active_publishers(schema):
         began = datetime.fromtimestamp(job["start-time"] / 1000, UTC)
         times.append(_checkpoint_time(schema, job["jid"]) or began)
     return min(filter(None, times), default=None)

@@ -1,18 +1,23 @@
 """Runs dbt on a schema, with the connection filled in."""
 
 import os
+import secrets
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from hexlake.errors import HexlakeError
 from hexlake.install.dbt import dbt_packages
+from hexlake.lake.queries import end_queries
 from hexlake.lake.schema import Schema
 from hexlake.own.sections import read_secret
 
 _OUTPUT_LINES_SHOWN = 20
+_SECONDS_TO_STOP = 5
 
 
 def run_dbt(
@@ -20,8 +25,9 @@ def run_dbt(
 ) -> "subprocess.CompletedProcess[str]":
     project = schema.project
     work = schema.stack.home.path / "dbt" / schema.name
+    label = f"hexlake-{secrets.token_hex(8)}"
     defaults = {
-        "DBT_PROJECT_DIR": project.path("dbt_project.yml").parent,
+        "DBT_PROJECT_DIR": next(r for r in project.roots if (r / "dbt_project.yml").is_file()),
         "DBT_PROFILES_DIR": project.path("profiles.yml").parent,
         "DBT_TARGET_PATH": work / "target",
         "DBT_LOG_PATH": work / "logs",
@@ -32,6 +38,7 @@ def run_dbt(
         **{name: str(value) for name, value in defaults.items()},
         "PYTHONPATH": str(dbt_packages()),
         "HEXLAKE_SCHEMA": schema.name,
+        "HEXLAKE_DBT_LABEL": label,
         **_connection(schema),
     }
     # Without this program's own packages.
@@ -42,7 +49,23 @@ def run_dbt(
         "-c",
         "from dbt.cli.main import cli; cli(prog_name='dbt')",
     ]
-    return subprocess.run([*command, *arguments], env=env, text=True, **streams)
+    with subprocess.Popen([*command, *arguments], env=env, text=True, **streams) as dbt:
+        try:
+            output, _ = dbt.communicate()
+        except KeyboardInterrupt:
+            _stop(dbt)
+            with suppress(HexlakeError):
+                end_queries(schema.stack, "running_dbt_queries", label=label)
+            raise
+    return subprocess.CompletedProcess(dbt.args, dbt.returncode, output)
+
+
+def _stop(dbt: "subprocess.Popen[str]") -> None:
+    """After SIGINT, dbt cancels the queries of its models itself, but not those of an operation."""
+    dbt.send_signal(signal.SIGINT)
+    with suppress(subprocess.TimeoutExpired):
+        dbt.communicate(timeout=_SECONDS_TO_STOP)
+    dbt.kill()
 
 
 def _connection(schema: Schema) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Removes one actor from the lake. It can be killed and run again."""
 
 import json
-import re
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from hexlake.console import step
 from hexlake.errors import HexlakeError
 from hexlake.history import cleanup, compaction
+from hexlake.history.doubtful import Choice, Doubtful
 from hexlake.lake.schema import Schema
 from hexlake.stream.job import active_job
 
@@ -22,17 +22,7 @@ class Erased:
     rejected: int
 
 
-def payload_pattern(actor: str) -> str:
-    """Finds the id as a whole field of CSV or JSON, and not as a part of a time or a number."""
-    spellings = {actor, actor.replace('"', '""')}
-    for is_ascii in (True, False):
-        spelt = json.dumps(actor, ensure_ascii=is_ascii)[1:-1]
-        spellings |= {spelt, spelt.replace("/", "\\/")}
-    either = "|".join(map(re.escape, sorted(spellings)))
-    return rf"""(^|[,;|\t"']|"\s*:)\s*({either})\s*($|[,;|\t"'}}]|\\")"""
-
-
-def erase(schema: Schema, actor: str) -> Erased:
+def erase(schema: Schema, actor: str, doubtful: Doubtful, choice: Choice) -> Erased:
     """From the tables' files, their old snapshots and staged files. The caller holds the lock."""
     if cleanup.needed_by_stream(schema) and not active_job(schema):
         raise HexlakeError(
@@ -41,11 +31,18 @@ def erase(schema: Schema, actor: str) -> Erased:
         )
     with step("Removing the actor's records"):
         [events] = schema.maintain("forget_events", actor=actor)
-        [rejected] = schema.maintain("forget_rejects", pattern=payload_pattern(actor))
+        [rejected] = schema.maintain(
+            "forget_rejects",
+            actor=actor,
+            pattern=doubtful.pattern,
+            all_doubtful=choice.is_all,
+            chosen=json.dumps([[r.side, r.source, r.position] for r in choice.records]),
+        )
         schema.storage.empty_folder(schema.staging_key)
         for partition in compaction.due_partitions(schema, _TABLES, only_deletes=True):
             compaction.compact(schema, partition)
-        schema.maintain("rewrite_manifests", table="events")
+        for table in _TABLES:
+            schema.maintain("rewrite_manifests", table=table)
     with step("Expiring the snapshots that held them"):
         _await_stream(schema, datetime.now(UTC))
         limits = cleanup.Limits.find(schema, timedelta(0), timedelta(0))

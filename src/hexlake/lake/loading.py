@@ -9,10 +9,17 @@ from itertools import combinations
 
 from hexlake.console import say, step, warn
 from hexlake.errors import HexlakeError
-from hexlake.lake.loads import Load, Span, count_records, load_id, read_loads, windows_touched
+from hexlake.lake.loads import (
+    Load,
+    between_gaps,
+    count_records,
+    load_id,
+    read_loads,
+    windows_touched,
+)
 from hexlake.lake.recompute import Recomputed, recompute
 from hexlake.lake.writer import Writer
-from hexlake.period import Period, show_time
+from hexlake.period import Period, Span, show_time
 from hexlake.reading.staging import Staging
 from hexlake.reading.survey import Survey
 from hexlake.templates import Values
@@ -115,7 +122,12 @@ def _check_same_reading(load: Load, survey: Survey) -> None:
 
 def _warn_of_overlaps(surveys: Sequence[Survey], others: Sequence[Load]) -> None:
     """Without actors, nothing tells that two files hold the same event."""
-    new = [(s.file.name, s.span) for s in surveys if s.span and not s.file.mapping.actor]
+    new = [
+        (s.file.name, span)
+        for s in surveys
+        if s.span and not s.file.mapping.actor
+        for span in between_gaps(s.span, [(a.time, b.time) for a, b in s.gaps.found()])
+    ]
     old = [(o.file_name, span) for o in others if not o.mapping.actor for span in o.spans]
     pairs = [*combinations(new, 2), *((first, second) for first in new for second in old)]
     overlaps = [

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from hexlake.lake.schema import Schema
-from hexlake.period import LONGEST_WINDOW, Period
+from hexlake.period import LONGEST_WINDOW, Period, Span
 from hexlake.reading.columns import Mapping
 
 # An event's last window ends 32 minutes after its minute began.
 _REACH_IN_TIME = LONGEST_WINDOW + timedelta(microseconds=1)
-
-Span = tuple[datetime, datetime]
 
 
 def load_id(side: str, source: str) -> str:
@@ -30,6 +28,8 @@ class Load:
     source: str
     file_name: str
     mapping: Mapping
+
+    #: Without the gaps.
     spans: list[Span]
     started_at: datetime
 
@@ -48,12 +48,22 @@ def read_loads(schema: Schema) -> dict[str, Load]:
             rows[-1]["source"],
             rows[-1]["file_name"],
             Mapping(**json.loads(rows[-1]["mapping"])),
-            [(row["first_event"], row["last_event"]) for row in rows if row["first_event"]],
+            [
+                span
+                for row in rows
+                if row["first_event"]
+                for span in between_gaps((row["first_event"], row["last_event"]), row["gaps"] or [])
+            ],
             rows[-1]["started_at"],
             max((row["state"] for row in rows), key=["loaded", "loading", "unloading"].index),
         )
         for identity, rows in rows_by_id.items()
     }
+
+
+def between_gaps(span: Span, gaps: Iterable[Span]) -> list[Span]:
+    times = sorted([*span, *(time for gap in gaps for time in gap)])
+    return list(zip(times[::2], times[1::2], strict=True))
 
 
 def count_records(schema: Schema) -> dict[str, Counter[str | None]]:

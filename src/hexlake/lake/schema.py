@@ -16,7 +16,7 @@ from hexlake.engines.trino import Trino
 from hexlake.errors import HexlakeError
 from hexlake.files import locked
 from hexlake.namespaces import publishing
-from hexlake.own.kafka import flink_properties
+from hexlake.own.kafka import connector_options
 from hexlake.period import Period
 from hexlake.serving.placeholders import publishing_placeholders
 from hexlake.settings import SIDES
@@ -26,7 +26,7 @@ from hexlake.templates import SqlFragment, Value, sql_options
 if TYPE_CHECKING:
     from hexlake.area import ServiceArea
 
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 
 _STATE_BACKENDS = {"heap": "hashmap", "rocksdb": "rocksdb"}
 TABLES = (
@@ -37,7 +37,7 @@ TABLES = (
 # Each group uses only those before it.
 _VIEWS = (
     ("feature_counts", "loaded_minutes"),
-    ("window_status",),
+    ("window_status", "unknown_windows"),
     ("coverage",),
     ("bucket_status",),
 )
@@ -104,9 +104,7 @@ class Schema:
             "job_name": f"hexlake {self.name} script",
             "topic": settings.topic(side),
             **{f"{part}_field": path for part, path in feed.paths().items()},
-            "kafka_options": sql_options(
-                {f"properties.{k}": v for k, v in flink_properties(settings.kafka).items()}
-            ),
+            "kafka_options": sql_options(connector_options(settings.kafka)),
             "timezone": feed.timezone,
             "filter": SqlFragment(feed.filter.strip() or "TRUE"),
             "allowed_lateness_ms": round(1000 * settings.allowed_lateness_seconds),
@@ -195,7 +193,8 @@ class Schema:
         if recorded is None:
             with step(f"Creating the schema {self.name}"):
                 self.run_file("sql/lake/schema.sql")
-                self._create_tables_and_views()
+                self._create("tables", TABLES)
+                self._create("views", *_VIEWS)
         elif recorded != wanted and not self._may_change(recorded, area_change):
             return
         if self.area or (recorded and recorded.service_area):
@@ -232,10 +231,10 @@ class Schema:
             for batch in json_batches(polygons):
                 self.run("add_area_names", polygons=json.dumps(batch), version=version)
 
-    def _create_tables_and_views(self) -> None:
+    def _create(self, folder: str, *groups: Iterable[str]) -> None:
         with ThreadPoolExecutor(2) as pool:
-            for files in (_files("tables", TABLES), *(_files("views", group) for group in _VIEWS)):
-                list(pool.map(self.run_file, files))
+            for names in groups:
+                list(pool.map(self.run_file, [f"sql/lake/{folder}/{name}.sql" for name in names]))
 
     def _upgrade(self, version: int) -> None:
         """It only adds, so it needs no other writer to pause, and can be killed and run again."""
@@ -243,11 +242,8 @@ class Schema:
             locked(self.stack.home.lock(f"upgrade-{self.name}"), "another command that upgrades"),
             step(f"Upgrading the schema {self.name} to layout {LAYOUT_VERSION}"),
         ):
+            self._create("tables", TABLES)
             for later in range(version + 1, LAYOUT_VERSION + 1):
                 self.run_file(f"sql/lake/migrations/{later}.sql")
-            self._create_tables_and_views()
+            self._create("views", *_VIEWS)
             self.run("write_layout_version", layout_version=LAYOUT_VERSION)
-
-
-def _files(folder: str, names: Iterable[str]) -> list[str]:
-    return [f"sql/lake/{folder}/{name}.sql" for name in names]

@@ -1,17 +1,18 @@
 """The one batch writer that a schema has at a time."""
 
-import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from hexlake.engines.cluster import Cluster
 from hexlake.engines.gateway import Session
+from hexlake.engines.statements import Statement
 from hexlake.errors import HexlakeError
 from hexlake.files import read_json, write_json
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.locks import schema_lock
+from hexlake.lake.queries import end_queries
 from hexlake.lake.schema import AreaChange, Schema
-from hexlake.serving.job import active_publisher
+from hexlake.serving.job import active_publishers
 from hexlake.stack.supervisor import ENGINES, Stack
 from hexlake.templates import Value
 
@@ -29,7 +30,15 @@ class Writer:
         # Exists while a writer is at work, and holds its gateway session.
         self._note = stack.home.path / "writers" / f"{name}.json"
 
-    def run_job(self, job: str, while_waiting: Callable[[], None], **values: Value) -> None:
+    def run_job(
+        self,
+        job: str,
+        while_waiting: Callable[[], None],
+        first: Sequence[Statement] = (),
+        /,
+        **values: Value,
+    ) -> None:
+        """The `first` statements run before the job's own."""
         statements = job_statements(self.schema, job, job_name=self._job_prefix + job, **values)
 
         def watch() -> None:
@@ -37,7 +46,7 @@ class Writer:
             while_waiting()
 
         with self.session() as session:
-            session.run(statements, watch)
+            session.run([*first, *statements], watch)
 
     @contextmanager
     def session(self) -> Iterator[Session]:
@@ -66,12 +75,7 @@ class Writer:
         if handle := read_json(self._note).get("session"):
             self._gateway.close_session(handle)
         self._cluster.cancel(self._job_prefix)
-        observer = Schema(self.schema.stack)
-        while queries := observer.run("running_queries", client=self.schema.client):
-            for query in queries:
-                with suppress(HexlakeError):  # it has just ended by itself
-                    observer.run("kill_query", query_id=query["query_id"])
-            time.sleep(1)
+        end_queries(self.schema.stack, "running_queries", client=self.schema.client)
 
 
 @contextmanager
@@ -97,7 +101,7 @@ def writing(
                 writer.stop_leftovers()
             raise
         writer.finish()
-        if active_publisher(writer.schema):
+        if active_publishers(writer.schema):
             from hexlake.serving.publisher import follow_batch  # slow to import
 
             follow_batch(writer.schema)

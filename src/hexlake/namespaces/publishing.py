@@ -62,10 +62,8 @@ def in_force(project: Project, storage: Storage) -> tuple[Policy, str | None]:
 
 
 def _last_good(storage: Storage, schema: str) -> str | None:
-    key = policy_key(schema)
-    if key not in storage.keys(key.rpartition("/")[0]):
-        return None
-    return str(json.loads(storage.get(key))["file"])
+    content = storage.find(policy_key(schema))
+    return None if content is None else str(json.loads(content)["file"])
 
 
 def _notes(home: Home) -> Path:

@@ -54,6 +54,11 @@ def flink_properties(kafka: OwnKafka) -> dict[str, str]:
     return properties | _as_text(kafka.flink_properties)
 
 
+def connector_options(kafka: OwnKafka) -> dict[str, str]:
+    """As the table of a topic takes those properties."""
+    return {f"properties.{name}": value for name, value in flink_properties(kafka).items()}
+
+
 def flink_environment(kafka: OwnKafka) -> dict[str, str]:
     """The password goes between the quotes of a JAAS line."""
     password = read_secret(kafka.password).replace("\\", "\\\\").replace('"', '\\"')

@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from datetime import time
 from statistics import median
 
+from hexlake.console import plural
+from hexlake.names import LONGEST_NAME
+from hexlake.period import show_time
+from hexlake.reading.gaps import LONGEST_QUIET
 from hexlake.reading.places import is_bare_pair
 from hexlake.reading.spellings import split_time
 from hexlake.reading.survey import Survey
@@ -30,6 +34,15 @@ def doubts(survey: Survey) -> Iterator[str]:
     clocks = [r.event_time.astimezone(zone).time() for r in survey.located if r.event_time]
     if len(clocks) > 1 and set(clocks) == {time()}:
         yield "The times are all midnight. Name a column that has the time of day with --time."
+    if gaps := survey.gaps.found():
+        before, after = max(gaps, key=lambda gap: gap[1].time - gap[0].time)
+        others = f" It has {plural(len(gaps) - 1, 'more such gap')}." * (len(gaps) > 1)
+        yield (
+            f"It has no event between {show_time(before.time)} (row {before.position}) and "
+            f"{show_time(after.time)} UTC (row {after.position}). Is one of those dates wrong? A "
+            f"gap of more than {LONGEST_QUIET.days} days is not taken for quiet: `coverage` leaves "
+            f"it out, and labels there get NULL.{others}"
+        )
     if survey.swallowing_line:
         yield (
             f"A quoted field that begins in line {survey.swallowing_line} takes in lines that look "
@@ -69,6 +82,8 @@ def advice(survey: Survey) -> Iterator[str]:
         yield "An event may be at most 5 minutes ahead. Check --timezone and --time-format."
     if "bad_coordinates" in survey.rejected:
         yield "Coordinates must be decimal degrees, such as 48.85 or 48,85, and not both 0."
+    if {"bad_product", "bad_actor"} & survey.rejected.keys():
+        yield f"A product or an actor may have at most {LONGEST_NAME} characters, and no NUL."
 
 
 def _time_advice(survey: Survey) -> str:

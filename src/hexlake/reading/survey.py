@@ -9,9 +9,12 @@ from functools import cached_property
 import h3.api.basic_int as h3
 
 from hexlake.area import ServiceArea
+from hexlake.names import is_name
 from hexlake.namespaces.policy import Policy
+from hexlake.period import Span
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.formats.layout import count_values
+from hexlake.reading.gaps import Gaps
 from hexlake.reading.records import EventFile, Record
 
 _SAMPLE_ROWS = 5
@@ -41,8 +44,9 @@ class Survey:
     advice: list[str] = field(default_factory=list)
 
     #: Of all readable times, and of those of likely events.
-    time_range: tuple[datetime, datetime] | None = None
-    span: tuple[datetime, datetime] | None = None
+    time_range: Span | None = None
+    span: Span | None = None
+    gaps: Gaps = field(default_factory=Gaps)
 
     #: The UTC days of all readable times.
     days: set[date] = field(default_factory=set)
@@ -83,12 +87,17 @@ class Survey:
             *h3.cell_to_latlng(h3.latlng_to_cell(lat, lng, self.resolution))
         ):
             self._reject("outside_area", record)
+        elif not is_name(record.product or ""):
+            self._reject("bad_product", record)
+        elif not is_name(record.actor_id or ""):
+            self._reject("bad_actor", record)
         elif reason := self._refusal(record.product or "any", self._now - time):
             self._reject(reason, record)
         else:
             south, west, north, east = self.box
             self.box = (min(south, lat), min(west, lng), max(north, lat), max(east, lng))
             self.span = _widened(self.span, time)
+            self.gaps.add(time, record.position)
             self.estimate.add(time, lat, lng, record.product)
             if len(self.samples) < _SAMPLE_ROWS:
                 self.samples.append(record)
@@ -119,5 +128,5 @@ class Survey:
             self.rejected_samples.append((reason, record))
 
 
-def _widened(span: tuple[datetime, datetime] | None, time: datetime) -> tuple[datetime, datetime]:
+def _widened(span: Span | None, time: datetime) -> Span:
     return (min(span[0], time), max(span[1], time)) if span else (time, time)

@@ -6,7 +6,7 @@ from datetime import datetime
 from hexlake.engines.cluster import Cluster, is_running
 from hexlake.lake.schema import Schema
 from hexlake.serving.connecting import OnlineStoreError
-from hexlake.serving.job import active_publisher
+from hexlake.serving.job import active_publishers
 from hexlake.serving.store import opened
 
 
@@ -26,18 +26,36 @@ class PublisherHealth:
 
 def publisher_health(schema: Schema) -> PublisherHealth | None:
     """None for a schema that is not published."""
-    state, problem, served = "stopped", None, {}
-    if job := active_publisher(schema):
+    state, problem, served, was_published = "stopped", None, {}, False
+    if jobs := active_publishers(schema):
+        job = min(jobs, key=lambda job: job["start-time"])
         cluster = Cluster(schema.stack.endpoints)
         state = "running" if is_running(cluster.job(job["jid"])) else "restarting"
         if job["state"] != "INITIALIZING" and state == "restarting":
             problem = f"Its last failure: {cluster.last_failure(job['jid']) or 'none'}"
     try:
         with opened(schema) as store:
-            served = store.served()
+            was_published, served = bool(store.publisher()), store.served()
     except OnlineStoreError as error:
         problem = str(error)
-    if not job and not served:
+    if not jobs and not was_published:
         return None
     minutes = {side: ServedMinute(row["window_end"], row["status"]) for side, row in served.items()}
-    return PublisherHealth(state, minutes, problem)
+    return PublisherHealth(state, minutes, problem or _why_expired(schema, state, minutes))
+
+
+def _why_expired(schema: Schema, state: str, served: dict[str, ServedMinute]) -> str | None:
+    expired = [side for side, minute in served.items() if minute.status == "expired"]
+    if state == "stopped":
+        when = "" if len(expired) == len(served) else " once the served minute is too old"
+        return (
+            f"The publisher is not running, so lookups give `expired`{when}. "
+            "Run `hexlake publish start`."
+        )
+    if expired:
+        return (
+            f"Lookups of {' and '.join(expired)} give `expired`: no minute has been published "
+            f"within the time_to_live of {schema.project.settings.time_to_live}. Either no stream "
+            "writes one, or the publisher is behind."
+        )
+    return None

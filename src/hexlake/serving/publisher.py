@@ -1,11 +1,14 @@
 """Starts the job that copies new minutes into the online store.
 
 It keeps no savepoint. Each start reads the newest minute from the lake, and follows from there.
+A job that replaces another runs before the store turns to it, and the other is cancelled last. So
+a command that is killed at any moment leaves one that serves.
 """
 
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from hexlake.console import step, warn
 from hexlake.durations import parse_duration
@@ -13,7 +16,7 @@ from hexlake.engines.cluster import Cluster
 from hexlake.errors import HexlakeError
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema, SchemaInfo
-from hexlake.serving.job import publisher_name
+from hexlake.serving.job import active_publishers, publisher_name
 from hexlake.serving.store import Store, opened
 from hexlake.settings import SIDES
 
@@ -23,16 +26,16 @@ _SECONDS_TO_CATCH_UP = 120
 def start(schema: Schema) -> None:
     """Returns once the newest minutes are served. The caller holds the schema's lock."""
     with opened(schema) as store, step("Starting the publisher"):
+        store.install()
         _start(schema, store)
 
 
 def follow_batch(schema: Schema) -> None:
-    """Restarts a running publisher that has missed something, as it sees appends alone."""
+    """Replaces a running publisher that has missed something, as it sees appends alone."""
     try:
         with opened(schema) as store:
-            if _has_missed_changes(schema, store):
+            if len(active_publishers(schema)) > 1 or _has_missed_changes(schema, store):
                 with step("Publishing the changed minutes"):
-                    Cluster(schema.stack.endpoints).cancel(publisher_name(schema))
                     _start(schema, store)
     except HexlakeError as error:
         warn(
@@ -52,25 +55,35 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
     if run is None or SchemaInfo(run["resolution"], run["service_area"]) != schema.require():
         return True
     first = min(served[side]["minute"] if side in served else 0 for side in SIDES)
-    since = {"from": _end_of(max(first, oldest_alive(schema)))}
-    [row] = schema.serve("count_changes", revision=run["revision"], **since)
-    return bool(row["changes"])
+    first = max(first, oldest_alive(schema))
+    since = {"from": _end_of(first)}
+    if schema.serve("count_changes", revision=run["revision"], **since)[0]["changes"]:
+        return True
+    # Events only add to a digest, and the store is read first. So it has more only after a delete.
+    published = store.run("event_digests", minute=first)
+    stored = {(r["side"], r["minute"]): r["digest"] for r in schema.serve("event_digests", **since)}
+    return any(row["digest"] > stored.get((row["side"], row["minute"]), 0) for row in published)
 
 
 def _start(schema: Schema, store: Store) -> None:
     cluster = Cluster(schema.stack.endpoints)
-    cluster.check_slots("publisher", schema.project.settings.publish_parallelism)
+    name, slots = publisher_name(schema), schema.project.settings.publish_parallelism
+    if not cluster.has_room(slots, spare=0):
+        cluster.cancel(name)
+    replaced = [job["jid"] for job in active_publishers(schema)]
+    cluster.await_slots("publisher", slots, schema.stack.check_alive, spare=int(not replaced))
     revision = schema.run("next_revision")[0]["revision"]
     products = schema.serve("products")
     newest = schema.serve("newest_minutes")  # last, because what follows it is a backlog
-    run = store.begin_run(schema.require(), revision, newest, products)
+    run = store.next_run()
+    turn_to_run = partial(store.begin_run, run, schema.require(), revision, newest, products)
+    if not replaced:
+        turn_to_run()
     minutes = {row["side"]: row["minute"] for row in newest}
     floor = max(0, oldest_alive(schema) - 1)
     firsts = {f"{side}_from": _end_of(max(floor, minutes.get(side, 0))) for side in SIDES}
     values = {**firsts, "from": min(firsts.values())}
-    statements = job_statements(
-        schema, "publish", job_name=publisher_name(schema), run=run, **values
-    )
+    statements = job_statements(schema, "publish", job_name=name, run=run, **values)
     try:
         with schema.stack.gateway().session() as session:
             job_id = session.run(statements)[0]["job id"]
@@ -78,8 +91,11 @@ def _start(schema: Schema, store: Store) -> None:
             raise HexlakeError(f"The publisher failed as it started: {cause}", cause.details)
     except BaseException:
         with suppress(HexlakeError):
-            cluster.cancel(publisher_name(schema))
+            cluster.cancel(name, spared_ids=replaced)
         raise
+    if replaced:
+        turn_to_run()
+        cluster.cancel(name, spared_ids=[job_id])
     _await_served(schema, store, run, minutes)
 
 

@@ -13,6 +13,7 @@ from hexlake.engines.statements import render_sql
 from hexlake.errors import HexlakeError
 from hexlake.lake.schema import Schema, SchemaInfo
 from hexlake.serving.connecting import explained, publisher_address
+from hexlake.serving.product_keys import product_key
 from hexlake.stack.endpoints import ONLINE
 from hexlake.templates import Value
 
@@ -46,29 +47,40 @@ class Store:
         """By side, the minute that lookups give."""
         return {row["side"]: row for row in self.run("served")} if self.publisher() else {}
 
+    def install(self) -> None:
+        """Creates or renews the tables and functions. No job may be writing, but lookups go on."""
+        with self.connection.transaction():
+            self.publisher()  # refuses a newer layout
+            for name in ("tables", "publishing", "lookup", "access"):
+                self.run(name)
+
+    def next_run(self) -> int:
+        return int(self.run("next_run")[0]["run"])
+
     def begin_run(
         self,
+        run: int,
         info: SchemaInfo,
         revision: int,
         newest: list[dict[str, Any]],
         products: list[dict[str, Any]],
-    ) -> int:
-        """Returns the run's number. Lookups go on meanwhile."""
+    ) -> None:
+        """From now on, only this run's minutes come to be served. Lookups go on meanwhile."""
         with self.connection.transaction():
             before = self.publisher()
-            for name in ("tables", "publishing", "lookup"):
-                self.run(name)
             if not before or SchemaInfo(before["resolution"], before["service_area"]) != info:
                 self._write_area(info)
             self.run(
                 "begin_run",
+                run=run,
                 resolution=info.resolution,
                 service_area=info.service_area,
                 revision=revision,
                 newest=json.dumps(newest),
-                products=json.dumps(products),
+                products=json.dumps(
+                    [row | {"product": product_key(row["product"])} for row in products]
+                ),
             )
-            return int(self._one("SELECT run FROM publisher")["run"])
 
     def _write_area(self, info: SchemaInfo) -> None:
         from hexlake.serving.area_cells import area_cells  # slow to import
@@ -92,5 +104,7 @@ def opened(schema: Schema) -> Iterator[Store]:
         explained(schema.name, schema.stack.endpoints.advice(ONLINE)),
         psycopg.connect(address, autocommit=True, row_factory=dict_row) as connection,
     ):
-        connection.execute(sql.SQL("SET search_path = {}").format(sql.Identifier(schema.name)))
+        connection.execute(
+            sql.SQL("SET search_path = {}, pg_temp").format(sql.Identifier(schema.name))
+        )
         yield Store(schema, connection)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from hexlake.lake.schema import Schema
+from hexlake.serving.product_keys import product_key
 from hexlake.serving.publisher import oldest_alive
 from hexlake.serving.store import Store, opened
 from hexlake.settings import SIDES
@@ -53,7 +54,7 @@ def _compare(schema: Schema, store: Store, side: str, newest: int) -> SideReport
     expected = missing = differing = 0
     minute = {"side": side, "window_end": served["window_end"]}
     for row in schema.stream_file("sql/lake/serving/row_hashes.sql", **minute):
-        found = stored.pop((row["product"], row["cell"]), None)
+        found = stored.pop((product_key(row["product"]), row["cell"]), None)
         expected += 1
         missing += found is None
         differing += found not in (None, row["hash"])

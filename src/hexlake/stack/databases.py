@@ -1,9 +1,13 @@
 """The Iceberg catalog and the online store. Each has a server, so that they fail apart."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from hexlake.stack.endpoints import ACCOUNT, ONLINE, ONLINE_READER, PUBLISHER
 from hexlake.stack.postgres import Postgres
+from hexlake.stack.service import Launch
+
+_ONLINE_RULES = "sql/online/local_server.sql"
 
 
 class CatalogDatabase(Postgres):
@@ -38,10 +42,15 @@ class OnlineDatabase(Postgres):
         # Commits stay synchronous: a minute that was served must still be there after a crash.
         return {"shared_buffers": "256MB", "wal_level": "minimal", "max_wal_senders": 0}
 
+    def launch(self) -> Launch:
+        """With the rules among its files, so that a server which lacks them is restarted."""
+        return replace(super().launch(), files={"rules.sql": self.project.read(_ONLINE_RULES)})
+
     def first_statements(self) -> str:
         return (
             "SET log_min_error_statement = panic;\n"
             f"SELECT 'CREATE ROLE {ONLINE_READER} LOGIN' "
             f"WHERE TO_REGROLE('{ONLINE_READER}') IS NULL \\gexec\n"
             f"ALTER ROLE {ONLINE_READER} PASSWORD '{self.home.secrets.online_reader_password}';\n"
+            f"{self.project.read(_ONLINE_RULES)}"
         )

@@ -44,6 +44,7 @@ class SideHealth:
     silent_seconds: float | None = None
     broker_unanswered_seconds: float | None = None
     records_lost: int | None = None
+    unknown_minutes: int = 0
     busiest_operator: str | None = None
     busy_share: float | None = None
     back_pressure_share: float | None = None
@@ -71,6 +72,8 @@ def stream_health(schema: Schema) -> StreamHealth | None:
     for row in schema.run("count_streamed"):
         side = row.pop("side")
         sides[side] = SideHealth(run.topics[side], **row)
+    for row in schema.run("count_unknown"):
+        sides[row["side"]].unknown_minutes = row["minutes"]
     for side, through in complete_through(schema).items():
         sides[side].complete_through = through
         sides[side].freshness_seconds = _age(1000 * through.timestamp())
@@ -148,6 +151,12 @@ def warnings(health: StreamHealth) -> Iterator[str]:
             )
         if side.records_lost:
             yield f"Kafka deleted {side.records_lost:,} {name} records before they were read."
+        if side.unknown_minutes:
+            yield (
+                f"{side.unknown_minutes:,} {name} minutes are unknown, because Kafka lost records "
+                "of their windows. The view unknown_windows lists them, and a load of that time "
+                "covers them again."
+            )
         if (side.busy_share or 0) > BUSY_SHARE_WARNED:
             yield (
                 f"An operator on the {name} side is {side.busy_share:.0%} busy. Above "

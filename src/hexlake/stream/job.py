@@ -11,10 +11,10 @@ def job_name(schema: Schema) -> str:
 
 
 def active_job(schema: Schema) -> dict[str, Any] | None:
-    return find_job(schema, job_name(schema))
+    return next(iter(find_jobs(schema, job_name(schema))), None)
 
 
-def find_job(schema: Schema, name: str) -> dict[str, Any] | None:
+def find_jobs(schema: Schema, name: str) -> list[dict[str, Any]]:
     if not schema.stack.is_there("jobmanager"):
-        return None
-    return next(iter(Cluster(schema.stack.endpoints).active_jobs(name)), None)
+        return []
+    return Cluster(schema.stack.endpoints).active_jobs(name)

@@ -57,6 +57,7 @@ def preview(schema: Schema, side: str) -> Result | None:
             planned = [*statements[:-1], statements[-1].wrapped("EXPLAIN")]
             run_with_filters(session, planned, schema.project.settings)
             if wanted:
+                cluster.await_slots("dry run", 1, schema.stack.check_alive, spare=0)
                 result = session.execute(statements[-1], give_up_in_time)
                 columns = result.columns
                 for row in islice(result.rows, wanted):

@@ -1,6 +1,7 @@
 """What is kept of a stream between runs. It is all in the bucket, beside the checkpoints.
 
-streams/<schema>/run-000001/run.json
+streams/<schema>/topics.json
+                 run-000001/run.json
                             plan.json
                             checkpoints/<job>/chk-<id>/_metadata
                             savepoints/savepoint-<name>/_metadata
@@ -10,6 +11,7 @@ import json
 import struct
 from dataclasses import asdict, dataclass, field
 
+from hexlake.engines.statements import Statement, split
 from hexlake.errors import HexlakeError
 from hexlake.lake.schema import Schema
 
@@ -83,3 +85,12 @@ class Runs:
 
     def delete(self, run: Run) -> None:
         self._storage.delete_folder(self.key(run))
+
+
+def restoring(state: str) -> list[Statement]:
+    """The next job of the session begins from this address, and leaves behind what it lacks."""
+    script = (
+        f"SET 'execution.state-recovery.path' = '{state}';"
+        "SET 'execution.state-recovery.ignore-unclaimed-state' = 'true';"
+    )
+    return list(split(script))

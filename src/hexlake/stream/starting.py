@@ -13,15 +13,16 @@ from hexlake.errors import HexlakeError
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
 from hexlake.lake.writer import Writer
+from hexlake.own.kafka import connector_options
 from hexlake.period import HOUR, floor_hour
 from hexlake.reading.times import EARLIEST
 from hexlake.settings import SIDES
 from hexlake.stream.filters import run_with_filters
 from hexlake.stream.job import job_name
 from hexlake.stream.plan import StablePlan, stabilise
-from hexlake.stream.runs import Run, Runs
-from hexlake.stream.topics import ensure_topic, listed, start_offsets
-from hexlake.templates import Values
+from hexlake.stream.runs import Run, Runs, restoring
+from hexlake.stream.topics import Topics, listed
+from hexlake.templates import Values, sql_options
 
 _EMPTY_WINDOWS = (
     "`hexlake stream start --empty-windows` goes on from the same offsets with empty windows. "
@@ -29,18 +30,20 @@ _EMPTY_WINDOWS = (
 )
 
 
-def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
+def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: bool) -> Run:
     """Returns once the job has completed a checkpoint. `clock` None keeps the last run's."""
     schema = writer.schema
     runs, cluster = Runs(schema), Cluster(schema.stack.endpoints)
-    cluster.check_slots("stream", schema.project.settings.parallelism)
+    cluster.await_slots("stream", schema.project.settings.parallelism, schema.stack.check_alive)
     older = runs.all()
     previous, state = runs.resumable() or (None, None)
     number = older[-1].number + 1 if older else 1
     broker, settings = Broker(schema.stack.endpoints), schema.project.settings
-    topics = {side: ensure_topic(broker, settings, side) for side in SIDES}
+    known = Topics(schema, broker)
+    confirmed = {side: known.confirm(side, accept_new=new_topic) for side in SIDES}
+    topics = {side: topic.name for side, topic in confirmed.items()}
     offsets = {
-        side: start_offsets(broker, schema, side)
+        side: known.start_offsets(confirmed[side], side)
         for side in SIDES
         if previous is None or previous.topics[side] != topics[side]
     }
@@ -54,6 +57,9 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool) -> Run:
         run = Run(number, clock, _closed_before(schema, drained if clock == "wall" else []), topics)
     by_side: dict[str, Values] = {
         side: {
+            "kafka_options": sql_options(
+                connector_options(settings.kafka) | confirmed[side].options()
+            ),
             "start_offsets": listed(offsets.get(side, {})),
             "closed_before_ms": run.closed_before[side],
         }
@@ -138,13 +144,8 @@ def compile_plan(
 
 def submit(session: Session, plan: str, state: str | None = None) -> str:
     """Takes the addresses of a plan and its state, and returns the job's id."""
-    # The ids were compared already, so state that no operator claims is left behind on purpose.
-    restore = (
-        f"SET 'execution.state-recovery.path' = '{state}';"
-        "SET 'execution.state-recovery.ignore-unclaimed-state' = 'true';"
-    )
-    script = f"{restore if state else ''} EXECUTE PLAN '{plan}'"
-    return str(session.run(list(split(script)))[0]["job id"])
+    statements = [*(restoring(state) if state else []), *split(f"EXECUTE PLAN '{plan}'")]
+    return str(session.run(statements)[0]["job id"])
 
 
 def _await_checkpoint(schema: Schema, cluster: Cluster, job_id: str) -> None:

@@ -19,6 +19,8 @@ stored AS (
     SELECT * FROM streamed
     UNION DISTINCT
     SELECT * FROM {{ source('lake', 'loaded_minutes') }}
+    EXCEPT
+    SELECT * FROM {{ source('lake', 'unknown_windows') }}
 ),
 
 -- Without this, a side that pairs with every product would show zeros once it has expired.

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -11,11 +12,12 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** Asks the broker which partitions a topic has and where they end, without blocking. */
 final class EndOffsets implements AutoCloseable {
   /** Every record that was in the topic at {@code asOf} lies before these offsets. */
-  record Answer(long asOf, Map<Integer, Long> endByPartition) {}
+  record Answer(long asOf, Uuid topicId, Map<Integer, Long> endByPartition) {}
 
   private static final long MILLIS_BETWEEN_DESCRIPTIONS = 2_000;
   private static final int TIMEOUT_MILLIS = 3_000;
@@ -37,15 +39,24 @@ final class EndOffsets implements AutoCloseable {
   CompletableFuture<Answer> ask(long now) {
     if (description == null || now - describedAt > MILLIS_BETWEEN_DESCRIPTIONS) {
       describedAt = now;
-      description =
-          admin
-              .describeTopics(List.of(topic))
-              .topicNameValues()
-              .get(topic)
-              .toCompletionStage()
-              .toCompletableFuture();
+      description = describe();
     }
     return description.thenCompose(described -> listEnds(described, now));
+  }
+
+  /** Unlike {@link #ask}, this waits. It is empty if the broker or the topic is not there. */
+  Optional<Uuid> currentTopicId() {
+    return Optional.ofNullable(
+        describe().thenApply(TopicDescription::topicId).exceptionally(failure -> null).join());
+  }
+
+  private CompletableFuture<TopicDescription> describe() {
+    return admin
+        .describeTopics(List.of(topic))
+        .topicNameValues()
+        .get(topic)
+        .toCompletionStage()
+        .toCompletableFuture();
   }
 
   private CompletableFuture<Answer> listEnds(TopicDescription described, long asOf) {
@@ -62,7 +73,7 @@ final class EndOffsets implements AutoCloseable {
             results -> {
               Map<Integer, Long> ends = new HashMap<>();
               results.forEach((partition, end) -> ends.put(partition.partition(), end.offset()));
-              return new Answer(asOf, ends);
+              return new Answer(asOf, described.topicId(), ends);
             });
   }
 

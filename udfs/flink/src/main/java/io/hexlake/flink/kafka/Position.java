@@ -4,7 +4,9 @@ import static io.hexlake.core.stream.TopicClock.NEVER;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -15,12 +17,12 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  * back to one doubles nothing.
  *
  * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER
- * @param recordsLost how many records the broker deleted before they were read
  */
-record Position(long watermark, long nextTick, long recordsLost, List<Partition> partitions)
+record Position(long watermark, long nextTick, Losses.State losses, List<Partition> partitions)
     implements SourceSplit {
-  static final Position START = new Position(NEVER, NEVER, 0, List.of());
+  static final Position START = new Position(NEVER, NEVER, Losses.State.NONE, List.of());
 
+  /** The topic is named as by {@link TopicOptions#label}. */
   record Partition(String topic, int number, long nextOffset, long recordMark) {}
 
   @Override
@@ -32,7 +34,7 @@ record Position(long watermark, long nextTick, long recordsLost, List<Partition>
   static final class Serializer implements SimpleVersionedSerializer<Position> {
     @Override
     public int getVersion() {
-      return 1;
+      return 2;
     }
 
     @Override
@@ -40,13 +42,19 @@ record Position(long watermark, long nextTick, long recordsLost, List<Partition>
       DataOutputSerializer out = new DataOutputSerializer(256);
       out.writeLong(position.watermark);
       out.writeLong(position.nextTick);
-      out.writeLong(position.recordsLost);
+      out.writeLong(position.losses.records());
       out.writeInt(position.partitions.size());
       for (Partition partition : position.partitions) {
         out.writeUTF(partition.topic);
         out.writeInt(partition.number);
         out.writeLong(partition.nextOffset);
         out.writeLong(partition.recordMark);
+      }
+      out.writeLong(position.losses.until());
+      out.writeInt(position.losses.foundAt().size());
+      for (Map.Entry<Integer, Long> loss : position.losses.foundAt().entrySet()) {
+        out.writeInt(loss.getKey());
+        out.writeLong(loss.getValue());
       }
       return out.getCopyOfBuffer();
     }
@@ -64,7 +72,16 @@ record Position(long watermark, long nextTick, long recordsLost, List<Partition>
       for (int left = in.readInt(); left > 0; left--) {
         partitions.add(new Partition(in.readUTF(), in.readInt(), in.readLong(), in.readLong()));
       }
-      return new Position(watermark, nextTick, recordsLost, partitions);
+      long lostUntil = 0;
+      Map<Integer, Long> foundAt = new HashMap<>();
+      if (version >= 2) {
+        lostUntil = in.readLong();
+        for (int left = in.readInt(); left > 0; left--) {
+          foundAt.put(in.readInt(), in.readLong());
+        }
+      }
+      Losses.State losses = new Losses.State(recordsLost, lostUntil, foundAt);
+      return new Position(watermark, nextTick, losses, partitions);
     }
   }
 }

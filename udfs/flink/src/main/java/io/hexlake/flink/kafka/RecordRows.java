@@ -38,6 +38,7 @@ final class RecordRows {
           FIELD("is_late", BOOLEAN()),
           FIELD("row_time", TIMESTAMP_LTZ(3)));
   private static final int COLUMN_COUNT = COLUMNS.getChildren().size();
+  private static final int PROBLEM = 8;
 
   /** Flink sends a binary row on as it is, where it would first convert any other. */
   private final BinaryRowData row = new BinaryRowData(COLUMN_COUNT);
@@ -75,7 +76,7 @@ final class RecordRows {
     write(5, parsed.lng());
     write(6, utf8(parsed.actor()));
     write(7, utf8(parsed.product()));
-    write(8, utf8(parsed.problem()));
+    write(PROBLEM, utf8(parsed.problem()));
     write(9, payload(message, parsed));
     writer.writeBoolean(10, isLate);
     writer.writeTimestamp(11, TimestampData.fromEpochMillis(rowTime), 3);
@@ -100,8 +101,9 @@ final class RecordRows {
     }
   }
 
-  static RowData tick(long rowTime) {
+  static RowData tick(long rowTime, boolean hasLostRecords) {
     GenericRowData row = new GenericRowData(COLUMN_COUNT);
+    row.setField(PROBLEM, hasLostRecords ? StringData.fromString("lost") : null);
     row.setField(COLUMN_COUNT - 1, TimestampData.fromEpochMillis(rowTime));
     return row;
   }

@@ -2,11 +2,11 @@ package io.hexlake.flink.kafka;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -16,14 +16,19 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Kafka's consumer on one topic, with offsets that belong to Flink's state and to no group. */
 final class TopicConsumer implements AutoCloseable {
+  static final String WAY_OUT =
+      "Its offsets name other records now. To go on with it, run `hexlake stream stop`, and then"
+          + " `hexlake stream start --new-topic`.";
+
   private final String topic;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<Integer, Long> nextOffsets = new TreeMap<>();
-  private final AtomicLong recordsLost;
+  private final Set<Integer> fromOldest = new HashSet<>();
+  private final Losses losses;
 
-  TopicConsumer(TopicOptions options, long recordsLost) {
+  TopicConsumer(TopicOptions options, Losses losses) {
     this.topic = options.topic();
-    this.recordsLost = new AtomicLong(recordsLost);
+    this.losses = losses;
     Map<String, Object> properties = new HashMap<>(options.clientProperties());
     properties.put("enable.auto.commit", false);
     properties.put("auto.offset.reset", "none");
@@ -41,6 +46,11 @@ final class TopicConsumer implements AutoCloseable {
     nextOffsets.put(partition, offset);
     consumer.assign(partitions().stream().map(this::named).toList());
     consumer.seek(named(partition), offset);
+  }
+
+  /** Whatever the broker has deleted before the partition is first read is then no loss. */
+  void expectNothingOf(int partition) {
+    fromOldest.add(partition);
   }
 
   /** Never waits for records. The caller must emit all of them before the next checkpoint. */
@@ -63,10 +73,6 @@ final class TopicConsumer implements AutoCloseable {
     return nextOffsets.get(partition);
   }
 
-  long recordsLost() {
-    return recordsLost.get();
-  }
-
   void setPaused(int partition, boolean isPaused) {
     if (isPaused) {
       consumer.pause(List.of(named(partition)));
@@ -80,11 +86,12 @@ final class TopicConsumer implements AutoCloseable {
     if (oldest <= wanted) {
       throw new IllegalStateException(
           ("Partition %d of %s ends before offset %d, which was read already. The topic was cut or"
-                  + " made anew, so its offsets no longer name the same records. Use another topic")
-              .formatted(partition.partition(), topic, wanted));
+                  + " made anew. %s")
+              .formatted(partition.partition(), topic, wanted, WAY_OUT));
     }
-    // Offset 0 stands for "the oldest there is", so nothing that was expected is missing then.
-    recordsLost.addAndGet(wanted == 0 ? 0 : oldest - wanted);
+    if (wanted > 0 || !fromOldest.contains(partition.partition())) {
+      losses.onLoss(partition.partition(), oldest - wanted, System.currentTimeMillis());
+    }
     nextOffsets.put(partition.partition(), oldest);
     consumer.seek(partition, oldest);
   }

@@ -8,6 +8,8 @@ import java.util.Map;
 /** A table's options, as {@link TopicTableFactory} describes them. Times are milliseconds. */
 record TopicOptions(
     String topic,
+    String topicId,
+    int generation,
     Map<String, String> clientProperties,
     List<String> fieldPaths,
     ZoneId zone,
@@ -17,4 +19,9 @@ record TopicOptions(
     long watermarkInterval,
     Map<Integer, Long> startOffsets,
     long closedBefore)
-    implements Serializable {}
+    implements Serializable {
+  /** Tells the topic from those that had its name before, whose offsets named other records. */
+  String label() {
+    return generation == 1 ? topic : topic + "@" + generation;
+  }
+}

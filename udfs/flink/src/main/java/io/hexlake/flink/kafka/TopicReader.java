@@ -23,6 +23,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
 
 /**
@@ -49,11 +50,13 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private final Map<Integer, EndOffsets.Answer> unreached = new HashMap<>();
 
   private Position restored = Position.START;
+  private Losses losses;
   private Minutes minutes;
   private TopicConsumer consumer;
   private EndOffsets endOffsets;
   private CompletableFuture<EndOffsets.Answer> question;
   private long askedAt;
+  private boolean hasUnconfirmedRecords;
   private volatile long backlog;
   private volatile long lastRecordAt = System.currentTimeMillis();
   private volatile long lastAnswerAt = System.currentTimeMillis();
@@ -75,18 +78,31 @@ final class TopicReader implements SourceReader<RowData, Position> {
   @Override
   public void start() {
     long closed = options.closedBefore() > 0 ? options.closedBefore() - 1 : NEVER;
-    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick());
-    consumer = new TopicConsumer(options, restored.recordsLost());
+    losses = new Losses(restored.losses(), options.allowedLateness());
+    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses);
+    consumer = new TopicConsumer(options, losses);
     endOffsets = new EndOffsets(options);
     for (Position.Partition partition : restored.partitions()) {
-      if (partition.topic().equals(options.topic())) {
+      if (partition.topic().equals(options.label())) {
         addPartition(partition.number(), partition.nextOffset(), partition.recordMark());
       }
     }
+    if (sources.isEmpty() && hasReadAnotherTopicOfThisName()) {
+      losses.onLoss(Losses.WHOLE_TOPIC, 0, System.currentTimeMillis());
+    }
+    // At once, so that even the first checkpoint has them. A resumed job is not given them again.
+    options
+        .startOffsets()
+        .forEach(
+            (number, offset) -> {
+              if (!sources.containsKey(number)) {
+                addPartition(number, offset, NEVER);
+              }
+            });
     metrics.setPendingRecordsGauge(() -> backlog);
     MetricGroup own = metrics.addGroup("hexlake");
     own.gauge("watermark", minutes::watermark);
-    own.gauge("recordsLost", consumer::recordsLost);
+    own.gauge("recordsLost", losses::records);
     own.gauge("lastRecordAt", () -> lastRecordAt);
     own.gauge("lastAnswerAt", () -> lastAnswerAt);
   }
@@ -95,6 +111,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
   public InputStatus pollNext(ReaderOutput<RowData> output) {
     ConsumerRecords<byte[], byte[]> records = consumer.poll();
     long now = System.currentTimeMillis();
+    hasUnconfirmedRecords |= !records.isEmpty();
     for (ConsumerRecord<byte[], byte[]> record : records) {
       emit(record, now, output);
     }
@@ -119,15 +136,20 @@ final class TopicReader implements SourceReader<RowData, Position> {
 
   @Override
   public List<Position> snapshotState(long checkpointId) {
+    // Kafka's consumer follows a topic's name, and would go on in one that has just been made anew.
+    if (hasUnconfirmedRecords) {
+      endOffsets.currentTopicId().ifPresent(this::checkTopicId);
+      hasUnconfirmedRecords = false;
+    }
     List<Position.Partition> partitions = new ArrayList<>(restored.partitions());
-    partitions.removeIf(partition -> partition.topic().equals(options.topic()));
+    partitions.removeIf(partition -> partition.topic().equals(options.label()));
     for (int number : consumer.partitions()) {
       partitions.add(
           new Position.Partition(
-              options.topic(), number, consumer.nextOffset(number), clock.recordMark(number)));
+              options.label(), number, consumer.nextOffset(number), clock.recordMark(number)));
     }
     return List.of(
-        new Position(minutes.watermark(), minutes.nextTick(), consumer.recordsLost(), partitions));
+        new Position(minutes.watermark(), minutes.nextTick(), losses.state(), partitions));
   }
 
   @Override
@@ -147,6 +169,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
     long heartbeat = heartbeatTime(record.headers().lastHeader(HEARTBEAT_HEADER));
     if (heartbeat != NEVER) {
       clock.onHeartbeat(record.partition(), heartbeat, brokerTime, now);
+      losses.onRecord(record.partition(), heartbeat);
       return;
     }
     if (lastRecordAt != now) {
@@ -163,6 +186,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
       clock.onLateEvent(now);
     } else if (hasTime) {
       clock.onEvent(record.partition(), time, brokerTime, now);
+      losses.onRecord(record.partition(), time);
       minutes.begin(time);
       rowTime = time;
     }
@@ -179,10 +203,25 @@ final class TopicReader implements SourceReader<RowData, Position> {
     return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : NEVER;
   }
 
+  private boolean hasReadAnotherTopicOfThisName() {
+    return restored.partitions().stream()
+        .anyMatch(partition -> partition.topic().replaceFirst("@.*", "").equals(options.topic()));
+  }
+
+  private void checkTopicId(Uuid id) {
+    String found =
+        "%016x%016x".formatted(id.getMostSignificantBits(), id.getLeastSignificantBits());
+    if (!options.topicId().isEmpty() && !found.equals(options.topicId())) {
+      throw new IllegalStateException(
+          "The topic %s was deleted and made anew. %s"
+              .formatted(options.topic(), TopicConsumer.WAY_OUT));
+    }
+  }
+
   private void addPartition(int number, long offset, long recordMark) {
     consumer.add(number, offset);
     clock.addPartition(number, recordMark);
-    String source = "kafka:" + options.topic() + ":" + number;
+    String source = "kafka:" + options.label() + ":" + number;
     sources.put(number, StringData.fromBytes(source.getBytes(UTF_8)));
   }
 
@@ -194,13 +233,18 @@ final class TopicReader implements SourceReader<RowData, Position> {
       unreached.clear();
       return;
     }
+    checkTopicId(answer.topicId());
     lastAnswerAt = now;
+    boolean hasNoOffsets = sources.isEmpty();
     long unread = 0;
     long slowest = Long.MAX_VALUE;
     for (Map.Entry<Integer, Long> end : answer.endByPartition().entrySet()) {
       int number = end.getKey();
       if (!sources.containsKey(number)) {
-        addPartition(number, options.startOffsets().getOrDefault(number, 0L), NEVER);
+        addPartition(number, 0, NEVER);
+        if (hasNoOffsets) {
+          consumer.expectNothingOf(number);
+        }
       }
       unreached.putIfAbsent(number, answer);
       if (end.getValue() > consumer.nextOffset(number)) {

@@ -35,6 +35,14 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   private static final String PROPERTIES = "properties.";
 
   private static final ConfigOption<String> TOPIC = key("topic").stringType().noDefaultValue();
+
+  /** As 32 hexadecimal digits. The reader fails on a topic with another id. Empty takes any. */
+  private static final ConfigOption<String> TOPIC_ID = text("topic-id", "");
+
+  /** Counts the topics that have had this name. From 2 on, it is a part of each row's source. */
+  private static final ConfigOption<Integer> GENERATION =
+      key("topic-generation").intType().defaultValue(1);
+
   private static final ConfigOption<String> TIME = text("field.time", "event_time");
   private static final ConfigOption<String> LAT = text("field.lat", "lat");
   private static final ConfigOption<String> LNG = text("field.lng", "lng");
@@ -46,7 +54,7 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   private static final ConfigOption<Duration> LATENESS = fiveSeconds("allowed-lateness");
   private static final ConfigOption<Duration> IDLE_TIME = fiveSeconds("idle-time");
 
-  /** As "partition:offset,...", for partitions that have no state. Others start at their oldest. */
+  /** As "partition:offset,...", for partitions that have no state. */
   private static final ConfigOption<String> START_OFFSETS = text("start-offsets", "");
 
   /** Milliseconds since 1970. Minutes that end by then are closed from the start. */
@@ -66,6 +74,8 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
     return Set.of(
+        TOPIC_ID,
+        GENERATION,
         TIME,
         LAT,
         LNG,
@@ -88,6 +98,8 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
     TopicOptions options =
         new TopicOptions(
             table.get(TOPIC),
+            table.get(TOPIC_ID),
+            table.get(GENERATION),
             clientProperties(context.getCatalogTable().getOptions()),
             List.of(TIME, LAT, LNG, ACTOR, PRODUCT).stream().map(table::get).toList(),
             ZoneId.of(table.get(ZONE)),

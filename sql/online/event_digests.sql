@@ -1,0 +1,9 @@
+-- The digest of each minute's events, as far as the windows from a minute on reach back.
+SELECT
+    side,
+    minute,
+    SUM(digest) AS digest
+FROM event_minutes
+INNER JOIN publisher USING (run)
+WHERE minute > ${minute} - 32
+GROUP BY side, minute;
