@@ -3,7 +3,7 @@
 PYTHON = "$$(tools/python dev)"
 MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven
 
-.PHONY: test test-java test-python test-faults bench lint format
+.PHONY: test test-java test-python test-faults test-tour test-upgrade bench lint format
 
 test: test-java test-python
 
@@ -12,10 +12,16 @@ test-java:
 
 # For one test: make test-python ARGS="-k worked_example"
 test-python:
-	$(PYTHON) -m pytest -m "not slow" $(ARGS)
+	$(PYTHON) -m pytest -m "not (slow or tour or upgrade)" $(ARGS)
 
 test-faults:
 	$(PYTHON) -m pytest -m slow $(ARGS)
+
+test-tour:
+	$(PYTHON) -m pytest -m tour $(ARGS)
+
+test-upgrade:
+	$(PYTHON) -m pytest -m upgrade $(ARGS)
 
 BENCHMARKS = cache kernel latency pipeline queries serving soak storage
 

@@ -12,7 +12,10 @@ from support.queries import overview
 pytestmark = pytest.mark.slow
 
 # Each gives no row for hours.
-TRINO_ENDLESS = "select sum(n % 7) from table(sequence(1, 4000000000000000)) as endless (n)"
+TRINO_ENDLESS = (
+    "select sum(n + b + c) as total from unnest(sequence(1, 9999)) as endless (n), "
+    "unnest(sequence(1, 9999)) as y (b), unnest(sequence(1, 9999)) as z (c)"
+)
 FLINK_TABLES = """
     CREATE TEMPORARY TABLE default_catalog.default_database.endless (n INT) WITH (
         'connector' = 'datagen', 'number-of-rows' = '1000000', 'rows-per-second' = '10');
@@ -73,7 +76,7 @@ def test_dbts_queries_end_with_it(lake):
     lake.run("init", ".")
     lake.run("render", "scripts")  # which creates the schema
     (lake.folder / "sql/dbt/models/endless.sql").write_text(
-        "{{ config(materialized='table') }}" + TRINO_ENDLESS.replace(" from", " as total from")
+        "{{ config(materialized='table') }}" + TRINO_ENDLESS
     )
     (lake.folder / "sql/dbt/macros/endless.sql").write_text(
         "{% macro endless() %}{% do run_query('" + TRINO_ENDLESS + "') %}{% endmacro %}"
