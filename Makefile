@@ -1,7 +1,7 @@
 # Every target installs what it needs, into the user's cache.
 
 PYTHON = "$$(tools/python dev)"
-MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.install.maven
+MAVEN = PYTHONPATH=src $(PYTHON) -m hexlake.services.install.maven
 
 .PHONY: test test-java test-python test-faults test-tour test-upgrade bench lint format
 
@@ -23,7 +23,7 @@ test-tour:
 test-upgrade:
 	$(PYTHON) -m pytest -m upgrade $(ARGS)
 
-BENCHMARKS = cache kernel latency pipeline queries serving soak storage
+BENCHMARKS = cache commands kernel latency pipeline queries serving soak storage
 
 bench:
 	@test -n "$(filter $(NAME),$(BENCHMARKS))" || { echo "Give NAME= one of: $(BENCHMARKS)" >&2; exit 2; }
@@ -33,6 +33,7 @@ lint:
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m mypy
+	python=$(PYTHON) && PYTHONPATH=src "$$(dirname "$$python")/lint-imports" --no-cache --no-logo
 	$(PYTHON) -m sqlfluff lint sql catalogs
 	python=$(PYTHON) && cd sql/dbt && "$$python" -m sqlfluff lint models
 	$(MAVEN) --quiet --activate-profiles lint spotless:check test-compile

@@ -11,6 +11,7 @@
     <module>udfs/core</module>
     <module>udfs/flink</module>
     <module>udfs/trino</module>
+    <module>plugins/flink-pipeline</module>
     <module>plugins/flink-queries</module>
     <module>plugins/trino-cache</module>
   </modules>

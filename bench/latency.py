@@ -9,16 +9,16 @@ from bench.support import cities
 from bench.support.feeding import streaming
 from bench.support.harness import Bench, chosen_size, own_stack, percentile, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
-from hexlake.console import say
-from hexlake.engines.statements import split
-from hexlake.settings import Settings
+from hexlake.base.console import say
+from hexlake.base.statements import split
+from hexlake.config.settings import Settings
 
 LATENESS_MS = 1000 * Settings().allowed_lateness_seconds
 
 _SECONDS_BETWEEN_SAMPLES = 0.073  # shares no rhythm with the intervals that are measured
 
+_CLUSTER_CONFIG = "gateway-config/streaming/config.yaml"
 _STOCK_WATERMARKS = {"pipeline.auto-watermark-interval": "200ms"}
-_STOCK_BUFFERS = {"execution.buffer-timeout.interval": "100ms"}
 _STOCK_REUSE = {"pipeline.object-reuse": "false"}
 
 
@@ -44,20 +44,22 @@ class Variant:
     name: str
     flink: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)
+    buffer_timeout_ms: int = 10
 
 
 TUNED = Variant("as shipped")
 UNTUNED = Variant(
     "untuned: the four below",
-    _STOCK_WATERMARKS | _STOCK_BUFFERS | _STOCK_REUSE,
+    _STOCK_WATERMARKS | _STOCK_REUSE,
     {"state_backend": "rocksdb"},
+    buffer_timeout_ms=100,
 )
 VARIANTS = (
     TUNED,
     UNTUNED,
     Variant("RocksDB state", settings={"state_backend": "rocksdb"}),
     Variant("200 ms watermarks", _STOCK_WATERMARKS),
-    Variant("100 ms buffer timeout", _STOCK_BUFFERS),
+    Variant("100 ms buffer timeout", buffer_timeout_ms=100),
     Variant("no object reuse", _STOCK_REUSE),
     Variant("parallelism 1", settings={"parallelism": "1"}),
 )
@@ -110,17 +112,20 @@ def main() -> None:
     size = chosen_size(__doc__, Size(), TINY)
     lags, variants = {}, VARIANTS[: size.variants]
     with own_stack() as bench:
-        if size != TINY:
-            say("Warming up")
-            with streaming(bench.using(schema="warm_up"), size.cities, 25, 0.05, history_minutes=2):
-                time.sleep(25)
-        for number, variant in enumerate(variants):
-            say(f"One city, {variant.name}")
-            seconds = size.seconds / (1 if variant is TUNED else 3)
-            lags[variant.name] = raw_lags(
-                bench.using(schema=f"lag_{number}"), variant, seconds, size.history_minutes
-            )
-            say(f"  raw p99 {percentile(lags[variant.name], 0.99):.0f} ms")
+        # The timeout is the cluster's, which restarts for another and must then warm up again.
+        for timeout in (UNTUNED.buffer_timeout_ms, TUNED.buffer_timeout_ms):
+            with bench.edited(_CLUSTER_CONFIG, "interval: 10ms", f"interval: {timeout}ms"):
+                if size != TINY:
+                    say("Warming up")
+                    warm_up = bench.using(schema=f"warm_up_{timeout}")
+                    with streaming(warm_up, size.cities, 25, 0.05, history_minutes=2):
+                        time.sleep(25)
+                for variant in (each for each in variants if each.buffer_timeout_ms == timeout):
+                    say(f"One city, {variant.name}")
+                    seconds = size.seconds / (1 if variant is TUNED else 3)
+                    own = bench.using(schema=f"lag_{variants.index(variant)}")
+                    lags[variant.name] = raw_lags(own, variant, seconds, size.history_minutes)
+                    say(f"  raw p99 {percentile(lags[variant.name], 0.99):.0f} ms")
         say(f"{size.cities} cities")
         visible = seconds_until_visible(bench.using(schema="visible"), size.cities, size.minutes)
 

@@ -11,13 +11,13 @@ from typing import Any
 import yaml
 
 from bench.support.harness import Bench, chosen_size, own_stack, report
-from hexlake.console import say
-from hexlake.engines.gateway import Gateway
-from hexlake.engines.results import Result
-from hexlake.engines.statements import Statement, read_statements, split
-from hexlake.engines.trino import Trino
-from hexlake.errors import HexlakeError
-from hexlake.stack.short_queries import GATEWAY
+from hexlake.base.console import say
+from hexlake.base.errors import HexlakeError
+from hexlake.base.statements import Statement, split
+from hexlake.clients.flink_gateway import Gateway
+from hexlake.clients.results import Result
+from hexlake.clients.trino import Trino
+from hexlake.services.short_queries import GATEWAY
 
 SHAPES = {
     "scan": "SELECT cell, riders FROM places WHERE zone = 7 AND riders > 90",
@@ -134,9 +134,7 @@ def main() -> None:
         config.write_text(yaml.safe_dump(untuned | _STOCK_MEMORY))
         (bench.folder / "sql/queries/warm_up.sql").write_text("")
         bench.run("sql", "--engine", "flink", "SELECT 1")
-        catalog = read_statements(
-            schema.project, "catalogs/flink-catalog.sql", schema.placeholders()
-        )
+        catalog = schema.project.statements("catalogs/flink-catalog.sql", schema.placeholders())
         runs["stock"] = measure("stock", flink(bench, catalog), expected, size)
 
     ours, stock = runs["ours"], runs["stock"]

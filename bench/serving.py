@@ -14,13 +14,15 @@ from bench.support import cities
 from bench.support.feeding import streaming
 from bench.support.harness import Bench, chosen_size, own_stack, percentile, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
-from hexlake.console import say
-from hexlake.engines.cluster import Cluster
+from hexlake.base.console import say
+from hexlake.base.times import EARLIEST
+from hexlake.clients.flink_cluster import Cluster
+from hexlake.config.settings import SIDES, Settings
 from hexlake.lake.jobs import job_statements
 from hexlake.online import Client, Status
-from hexlake.serving.connecting import reader_address
+from hexlake.services.online_addresses import reader_address
+from hexlake.serving.placeholders import run_placeholders
 from hexlake.serving.store import opened
-from hexlake.settings import Settings
 
 TIME_TO_LIVE_MINUTES = 3
 
@@ -118,7 +120,8 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int, seconds: fl
             return time.monotonic(), int(row["sum"] or 0)
 
         with schema.stack.gateway().session() as session:
-            session.run(job_statements(schema, "publish", job_name="sweep", run=run))
+            values = run_placeholders(schema.project.settings, run, dict.fromkeys(SIDES, EARLIEST))
+            session.run(job_statements(schema, "publish", job_name="sweep", **values))
         while not arrived()[1]:
             time.sleep(0.2)
         time.sleep(seconds / 6)

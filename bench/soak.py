@@ -7,9 +7,9 @@ from statistics import mean
 from bench.support.feeding import streaming
 from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import live_heap_bytes
-from hexlake.console import say
-from hexlake.engines.cluster import Cluster
-from hexlake.stream.job import active_job
+from hexlake.base.console import say
+from hexlake.clients.flink_cluster import Cluster
+from hexlake.lake.live_jobs import active_stream
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ TINY = Size(cities=1, minutes=0.25, sample_seconds=3, samples_to_fill=0)
 def sample(bench: Bench) -> tuple[int, int]:
     """The bytes of live heap and of the last checkpoint."""
     schema = bench.schema()
-    job = active_job(schema) or {}
+    job = active_stream(schema) or {}
     checkpoint = Cluster(schema.stack.endpoints).last_checkpoint(job["jid"]) or {}
     return live_heap_bytes(schema.stack, "taskmanager-1"), checkpoint["state_size"]
 

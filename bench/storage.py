@@ -10,10 +10,10 @@ from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, fill, start_of
 from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
-from hexlake.console import say
-from hexlake.engines.cluster import Cluster
-from hexlake.history.tables import own_tables, table_sizes
-from hexlake.stream.job import active_job
+from hexlake.base.console import say
+from hexlake.clients.flink_cluster import Cluster
+from hexlake.lake.live_jobs import active_stream
+from hexlake.maintenance.tables import own_tables, table_sizes
 
 DAYS_KEPT = {"events": 24, "features": 24, "features_15min": 80, "features_hourly": 365}
 
@@ -43,7 +43,7 @@ def stream_hours(bench: Bench, city: list[cities.City], size: Size) -> None:
         bench.run("stream", "start", "--clock", "data")
     schema = bench.schema()
     cluster, operators = Cluster(schema.stack.endpoints), Operators(schema.stack)
-    job_id = (active_job(schema) or {})["jid"]
+    job_id = (active_stream(schema) or {})["jid"]
     for first in range(FIRST_MINUTE, FIRST_MINUTE + 60 * size.hours, size.minutes_per_commit):
         minutes = range(first, first + size.minutes_per_commit)
         fill(bench, city, minutes)

@@ -83,7 +83,7 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
-      # As in gateway-config/kafka/server.properties, which gives the reasons.
+      # As in service-config/kafka/server.properties, which gives the reasons.
       KAFKA_LOG_MESSAGE_TIMESTAMP_TYPE: LogAppendTime
       KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
       KAFKA_LOG_DIRS: /var/lib/kafka/data

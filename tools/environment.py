@@ -14,9 +14,9 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(CHECKOUT / "src"))
 
-from hexlake.errors import HexlakeError  # noqa: E402
-from hexlake.install.conda import create_environment  # noqa: E402
-from hexlake.install.tools import cache_folder, run_tool  # noqa: E402
+from hexlake.base.errors import HexlakeError  # noqa: E402
+from hexlake.services.install.conda import create_environment  # noqa: E402
+from hexlake.services.install.tools import cache_folder, run_tool  # noqa: E402
 
 
 def requirements(extras: list[str]) -> list[str]:

@@ -12,11 +12,11 @@ import httpx
 from bench.cache import workload
 from bench.cache.proxy import Read, SlowProxy
 from bench.support.harness import Bench, chosen_size, own_stack, report
-from hexlake.console import say
-from hexlake.install import versions
-from hexlake.install.java import java
-from hexlake.install.tools import run_tool
-from hexlake.install.trino import trino_home
+from hexlake.base.console import say
+from hexlake.services.install import versions
+from hexlake.services.install.java import java
+from hexlake.services.install.tools import run_tool
+from hexlake.services.install.trino import trino_home
 
 WORKERS = 2
 MEGABYTES_EACH = 24

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.support.harness import CHECKOUT, chosen_size, report
-from hexlake.install import versions
-from hexlake.install.java import java
-from hexlake.install.maven import Maven
-from hexlake.install.tools import run_tool
+from hexlake.services.install import versions
+from hexlake.services.install.java import java
+from hexlake.services.install.maven import Maven
+from hexlake.services.install.tools import run_tool
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import TypeVar
 from bench.pipeline import batch, capacity, rivals
 from bench.support.cities import CELLS, first
 from bench.support.harness import chosen_size, own_stack, report
-from hexlake.console import say
+from hexlake.base.console import say
 
 Figures = TypeVar("Figures")
 

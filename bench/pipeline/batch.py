@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench.support.harness import Bench
+from hexlake.base.period import MINUTE, Period
 from hexlake.lake.schema import Schema
-from hexlake.lake.writer import writing
-from hexlake.period import MINUTE, Period
+from hexlake.workflows.opening import writing
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ def measure(bench: Bench, duration: float) -> Writers:
     with writing(bench.schema().stack) as writer:
         while sum(seconds) < duration:  # the stream has warmed the engines up
             began = time.monotonic()
-            writer.run_job("features", lambda: None, side="demand", **period.placeholders())
+            writer.run_job(
+                "features", side="demand", features_table="features", **period.placeholders()
+            )
             seconds.append(time.monotonic() - began)
     if bench.query(checksum) != streamed:
         raise SystemExit("The batch run stored other rows than the stream")

@@ -7,8 +7,8 @@ from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, fill, start_of
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators, cpu_seconds, process_of
-from hexlake.engines.cluster import Cluster
-from hexlake.stream.job import active_job
+from hexlake.clients.flink_cluster import Cluster
+from hexlake.lake.live_jobs import active_stream
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
     operators = Operators(schema.stack)
     cpu_before = cpu_seconds(schema.stack)
     bench.run("stream", "start")
-    job = active_job(schema) or {}
+    job = active_stream(schema) or {}
     state_bytes = resident_bytes = 0
     while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * measured.stop:
         state_bytes = max(state_bytes, (cluster.last_checkpoint(job["jid"]) or {})["state_size"])

@@ -8,13 +8,15 @@ from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, fill
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators
-from hexlake.engines.cluster import Cluster
-from hexlake.engines.statements import Statement, read_statements, split
+from hexlake.base.period import Period
+from hexlake.base.statements import Statement, split
+from hexlake.clients.flink_cluster import Cluster
 from hexlake.lake.jobs import job_files, job_statements
 from hexlake.lake.schema import Schema
-from hexlake.lake.writer import writing
-from hexlake.stack.supervisor import EVERYTHING
+from hexlake.services.stack import EVERYTHING
 from hexlake.stream.starting import compile_plan, submit
+from hexlake.workflows.opening import writing
+from hexlake.workflows.scripts import script_values
 
 CITIES = 2
 
@@ -87,7 +89,8 @@ def throughput(course: Course, name: str, *, discard: bool) -> float:
     bench = course.bench
     stack = bench.using(schema=name).schema().stack
     operators, cluster = Operators(stack), Cluster(stack.endpoints)
-    with writing(stack, EVERYTHING) as writer, writer.session() as session:
+    with writing(stack, EVERYTHING) as writer:
+        session = writer.session()
         statements = _statements(writer.schema, name == "reference", discard)
         key = f"scripts/{name}-{discard}.json"
         writer.schema.storage.put(
@@ -114,13 +117,14 @@ def throughput(course: Course, name: str, *, discard: bool) -> float:
 
 def _statements(schema: Schema, is_reference: bool, discard: bool) -> list[Statement]:
     """The shipped stream, with the reference's views or a discarding sink put in."""
-    *statements, store = job_statements(schema, "stream", clock="data")
+    values = {**script_values(schema, Period()), "clock": "data"}
+    *statements, store = job_statements(schema, "stream", **values)
     if is_reference:
         files = job_files(schema.project)
         own = [name for name, _ in files["reference"] if name.startswith("sql/reference/")]
         statements = [s for s in statements if not _ON_TILES.search(s.text)]
         statements += split(_DEMAND_ONLY)
         for name in own:
-            statements += read_statements(schema.project, name, schema.placeholders())
+            statements += schema.project.statements(name, schema.placeholders())
         [store] = split(store.text.partition(_WITHOUT_LOG)[0] + "END")
     return [*statements, *(split(_DISCARD) if discard else [store])]

@@ -12,7 +12,7 @@ from threading import Event
 from bench.support import cities
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators
-from hexlake.engines.kafka import Broker, Sender
+from hexlake.clients.kafka import Broker, Sender
 from hexlake.stream.topics import ensure_topic
 
 #: Where histories begin, in minutes since 1970. It is on the hour.

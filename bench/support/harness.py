@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from unittest.mock import patch
 
 from bench.support import cities
+from hexlake.base.statements import split
 from hexlake.cli.output import write
-from hexlake.engines.results import Result
-from hexlake.engines.statements import split
+from hexlake.clients.results import Result
+from hexlake.config.project import Project
+from hexlake.config.settings_file import load_settings
 from hexlake.lake.schema import Schema
-from hexlake.project import Project
-from hexlake.settings_file import load_settings
-from hexlake.stack.supervisor import Stack
+from hexlake.services.stack import Stack
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -37,6 +37,9 @@ class Bench:
     folder: Path
     env: Mapping[str, str] = field(default_factory=dict)
 
+    #: A checkout's `hexlake` script, to run in place of this program.
+    launcher: Path | None = None
+
     def using(self, **settings: str) -> "Bench":
         named = {f"HEXLAKE_{name.upper()}": value for name, value in settings.items()}
         return replace(self, env={**self.env, **named})
@@ -48,7 +51,10 @@ class Bench:
 
     def run(self, *arguments: str) -> str:
         result = subprocess.run(
-            [sys.executable, "-m", "hexlake", *arguments],
+            [
+                *([self.launcher] if self.launcher else [sys.executable, "-m", "hexlake"]),
+                *arguments,
+            ],
             cwd=self.folder,
             env={**os.environ, **self.env, "PYTHONPATH": str(CHECKOUT / "src")},
             capture_output=True,
@@ -96,11 +102,11 @@ def chosen_size(description: str | None, usual: _Size, tiny: _Size) -> _Size:
 
 
 @contextmanager
-def own_stack() -> Iterator[Bench]:
+def own_stack(launcher: Path | None = None) -> Iterator[Bench]:
     for name in [name for name in os.environ if name.startswith("HEXLAKE_")]:
         del os.environ[name]
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder))
+        bench = Bench(Path(folder), launcher=launcher)
         bench.run("init", ".")
         try:
             yield bench

@@ -7,8 +7,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from hexlake.install.tools import run_tool
-from hexlake.stack.supervisor import Stack
+from hexlake.services.install.tools import run_tool
+from hexlake.services.stack import Stack
 
 FEATURES_COMMITTER = r'[^"]*features[^"]*Committer[^"]*'
 

@@ -15,14 +15,20 @@ jobmanager.memory.process.size: 1g
 
 # --- JVMs. Only the TaskManager does long work. The others start faster, and leave it the cores,
 # without the optimising compiler and with the simplest collector.
-env.java.opts.jobmanager: -Xms64m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+# Pekko's clock ticks a fifth as often as usual, which only timeouts depend on.
+env.java.opts.jobmanager: >-
+  -Xms64m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dpekko.scheduler.tick-duration=50ms
 env.java.opts.sql-gateway: -Xms64m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 # The TaskManager takes the collector with the cheapest write barriers, and huge pages where the
 # system gives them. Generated code is compiled however long it is. With one optimising thread among
 # dozens of busy tasks, a job that starts behind a backlog would run unoptimised for minutes.
+# Those threads wait ten times as long as usual for a method to prove hot, which a loop over rows
+# does at once, and the code that only starts and ends jobs does not.
 env.java.opts.taskmanager: >-
   -XX:+UseParallelGC -XX:+UseTransparentHugePages -XX:-DontCompileHugeMethods -XX:CICompilerCount=6
-  -XX:-UseDynamicNumberOfCompilerThreads
+  -XX:-UseDynamicNumberOfCompilerThreads -XX:Tier4InvocationThreshold=50000
+  -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000
+  -XX:Tier4BackEdgeThreshold=400000 -Dpekko.scheduler.tick-duration=50ms
 
 # --- Execution
 # No operator keeps a row that it was handed, so rows need not be copied between operators.
@@ -33,6 +39,7 @@ pipeline.object-reuse: true
 # How often a topic's reader moves the watermark and asks the broker for silence. Stock: 200 ms.
 pipeline.auto-watermark-interval: 100ms
 # How long a record or watermark may wait in a half-empty buffer, at each of five hops. Stock: 100.
+# The local cluster applies it to all jobs with one thread, so a session cannot change it.
 execution.buffer-timeout.interval: 10ms
 
 # --- Checkpoints of a stream
@@ -42,6 +49,9 @@ execution.checkpointing.interval: 10s
 execution.checkpointing.unaligned.enabled: false
 # Few records in flight keep an aligned barrier quick behind a backlog.
 taskmanager.network.memory.buffer-debloat.enabled: true
+# Each task wakes for that. Stock: every 200 ms, over 20 samples.
+taskmanager.network.memory.buffer-debloat.period: 1s
+taskmanager.network.memory.buffer-debloat.samples: 4
 # Key groups, and so the highest parallelism. Saved state fits only the value that it was made with.
 pipeline.max-parallelism: 120
 

@@ -1,9 +1,9 @@
 -- The local online store runs this as it starts. It takes from `hexlake_reader` what PostgreSQL
 -- gives to every role: temporary objects, the other databases, large objects, and the advisory
 -- locks with which it could hold up the publisher.
-REVOKE TEMPORARY ON DATABASE online FROM PUBLIC;
+REVOKE TEMPORARY ON DATABASE online FROM public;
 
-REVOKE ALL ON DATABASE postgres, template1 FROM PUBLIC;
+REVOKE ALL ON DATABASE postgres, template1 FROM public;
 
 DO $$
 DECLARE

@@ -3,8 +3,8 @@
 CREATE TEMPORARY VIEW named_records AS
 SELECT
     records.*,
-    CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 AS has_bad_product,
-    CHAR_LENGTH(actor_id) > 512 OR POSITION(CHR(0) IN actor_id) > 0 AS has_bad_actor
+    CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0 AS has_bad_product,
+    CHAR_LENGTH(actor_id) > 512 OR LOCATE(CHR(0), actor_id) > 0 AS has_bad_actor
 FROM records;
 
 -- The cell is NULL where a coordinate is missing, not finite or out of range.
@@ -24,7 +24,8 @@ SELECT
     lng,
     h3_latlng_to_cell(lat, lng, ${resolution}) AS cell,
     NULLIF(actor_id, '') AS actor_id,
-    CASE WHEN product <> '' AND NOT has_bad_product THEN product ELSE 'any' END AS product,
+    -- Its type must stay NOT NULL, which the ids of a stream's saved windows depend on.
+    COALESCE(CASE WHEN product <> '' AND NOT has_bad_product THEN product END, 'any') AS product,
     has_bad_product,
     has_bad_actor
 FROM named_records;

@@ -18,9 +18,7 @@ import h3.api.basic_int as h3
 import psycopg
 from psycopg import sql
 
-from hexlake.project import Project
-from hexlake.serving.connecting import OnlineStoreError, explained, reader_address
-from hexlake.stack.supervisor import Stack
+from hexlake.clients.postgres import OnlineStoreError, explained
 
 __all__ = ["FEATURES", "Client", "Features", "OnlineStoreError", "Place", "Side", "Status"]
 
@@ -86,6 +84,11 @@ class Client:
     @classmethod
     def from_project(cls, schema: str | None = None) -> Self:
         """For the store and schema that the `hexlake` command would use in this folder."""
+        # Only here does the client need the rest of the program, and its dependencies.
+        from hexlake.config.project import Project
+        from hexlake.services.online_addresses import reader_address
+        from hexlake.services.stack import Stack
+
         project = Project.find(schema)
         return cls(reader_address(Stack(project)), project.settings.schema)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from trino.exceptions import TrinoUserError
 
-from hexlake.install import versions
-from hexlake.install.java import java
-from hexlake.install.maven import Maven
+from hexlake.services.install import versions
+from hexlake.services.install.java import java
+from hexlake.services.install.maven import Maven
 from support.lake import wait_for
 
 CELL = 617733135596519423

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
-from hexlake.install import versions
-from hexlake.install.cache import conda_environment
-from hexlake.install.flink import stock_flink
+from hexlake.services.install import versions
+from hexlake.services.install.cache import conda_environment
+from hexlake.services.install.flink import stock_flink
 from support.cluster import configure_as_the_image_does
 from support.lake import CHECKOUT, Lake
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hexlake.engines.statements import split
+from hexlake.base.statements import split
 from support import oracle
 from support.oracle import FEATURES, Event, at
 

@@ -8,7 +8,7 @@ import shapely
 from h3 import H3BaseException
 from trino.exceptions import TrinoUserError
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from support import queries
 from support.h3_cases import ERRORS, EXPRESSIONS, Case, cases
 from support.lake import CHECKOUT

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from support.lake import wait_for
 from support.queries import client, overview
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hexlake.install.dbt import dbt_packages
+from hexlake.services.install.dbt import dbt_packages
 from support import history, oracle
 from support.city import traffic, use_area
 from support.history import NO_OLD_SNAPSHOTS, write_namespaces

@@ -13,15 +13,15 @@ from pathlib import Path
 
 import httpx
 
-from hexlake.install import versions
-from hexlake.install.cache import cached, conda_environment
-from hexlake.install.flink import flink_connectors, stock_flink
-from hexlake.install.java import java, java_home
-from hexlake.install.kafka import kafka_jars
-from hexlake.install.maven import Maven
-from hexlake.install.trino import stock_trino
-from hexlake.stack.endpoints import choose_port
-from hexlake.stack.postgres import without_root
+from hexlake.services.install import versions
+from hexlake.services.install.cache import cached, conda_environment
+from hexlake.services.install.flink import flink_connectors, stock_flink
+from hexlake.services.install.java import java, java_home
+from hexlake.services.install.kafka import kafka_jars
+from hexlake.services.install.maven import Maven
+from hexlake.services.install.trino import stock_trino
+from hexlake.services.ports import choose_port
+from hexlake.services.postgres import without_root
 from support.lake import CHECKOUT, wait_for
 
 _PORTS = (
@@ -247,7 +247,7 @@ class OwnCluster:
             internal-communication.shared-secret={self.token}
             {coordinator if number == 0 else ""}""",
         )
-        flags = (CHECKOUT / "gateway-config/trino/jvm.config").read_text().splitlines()
+        flags = (CHECKOUT / "service-config/trino/jvm.config").read_text().splitlines()
         self.start(
             *(name, java(versions.TRINO_JAVA), *(flag for flag in flags if flag.startswith("-"))),
             *("-XX:TieredStopAtLevel=1", "-Dconfig=etc/config.properties", "-classpath", "lib/*"),

@@ -11,7 +11,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hexlake.period import Period
+from hexlake.base.period import Period
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import find_contents
 from hexlake.reading.records import EventFile

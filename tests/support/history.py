@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import yaml
 from pyarrow.fs import FileSelector, S3FileSystem
 
-from hexlake.stack.home import Home
+from hexlake.services.home import Home
 from support import oracle
 from support.city import BLOCK
 from support.oracle import RINGS, WINDOWS

@@ -9,14 +9,14 @@ import typing
 import typer
 
 import hexlake.online
-from hexlake.cli import app
-from hexlake.settings import Settings
+from hexlake.cli import build_app
+from hexlake.config.settings import Settings
 from support import queries
 from support.serving import in_store
 
 
 def commands(command=None, name="hexlake"):
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(build_app())
     required = sorted(p.opts[0] for p in command.params if p.required and p.opts[0][0] == "-")
     arguments = [p for p in command.params if p.param_type_name == "argument"]
     yield f"{name}: requires {sum(p.required for p in arguments)} arguments and flags {required}"

@@ -15,12 +15,14 @@ import psutil
 import pytest
 import trino
 
-from hexlake.engines.gateway import Gateway
+from hexlake.base.period import Period
+from hexlake.clients.flink_gateway import Gateway
+from hexlake.config.project import Project
+from hexlake.config.settings import Settings
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
-from hexlake.project import Project
-from hexlake.settings import Settings
-from hexlake.stack.supervisor import Stack
+from hexlake.services.stack import Stack
+from hexlake.workflows.scripts import script_values
 from support.oracle import FEATURES, Event
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -158,7 +160,8 @@ class Lake:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("HEXLAKE_HOME", str(self.home))
             stack = Stack(Project(CHECKOUT, Settings(schema=self.schema)))
-        statements = job_statements(Schema(stack), job, **values)
+        schema = Schema(stack)
+        statements = job_statements(schema, job, **{**script_values(schema, Period()), **values})
         with Gateway(stack.endpoints).session() as session:
             yield session, statements
 

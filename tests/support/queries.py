@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import httpx
 
-from hexlake.engines.gateway import Gateway
-from hexlake.engines.statements import split
-from hexlake.stack.endpoints import Endpoints
+from hexlake.base.statements import split
+from hexlake.clients.flink_gateway import Gateway
+from hexlake.config.endpoints import Endpoints
 
 
 class Client:

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hexlake.area import ServiceArea
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
+from hexlake.config.service_area import ServiceArea
 from support.city import square
 
 

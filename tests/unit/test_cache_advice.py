@@ -1,4 +1,4 @@
-from hexlake.lake.cache_advice import advise
+from hexlake.services.cache_advice import advise
 
 
 def table(name, size, hit_rate, partitions=1):

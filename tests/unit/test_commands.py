@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 import typer
 
-from hexlake.cli import app
+from hexlake.cli import build_app
 from support.lake import CHECKOUT
 from support.oracle import Event, at
 
@@ -92,4 +92,4 @@ def test_the_reference_has_every_command_and_flag():
         for child, member in getattr(command, "commands", {}).items():
             walk(f"{name} {child}".strip(), member)
 
-    walk("", typer.main.get_command(app))
+    walk("", typer.main.get_command(build_app()))

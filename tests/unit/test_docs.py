@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import typer
 
-from hexlake.cli import app
-from hexlake.settings_file import setting_names
+from hexlake.cli import build_app
+from hexlake.config.settings_file import setting_names
 from support.lake import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
@@ -35,7 +35,7 @@ def test_each_command_in_a_code_block_is_one_that_the_program_takes():
     assert len(lines) > 40
     for line in lines:
         command, words = (
-            typer.main.get_command(app),
+            typer.main.get_command(build_app()),
             shlex.split(line.replace("\\\n", ""), comments=True),
         )
         while hasattr(command, "commands"):

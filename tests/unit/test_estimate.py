@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from hexlake.area import ServiceArea
+from hexlake.config.service_area import ServiceArea
 from hexlake.reading.estimate import RowEstimate
 from support import oracle
 from support.city import BLOCK

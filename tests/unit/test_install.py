@@ -3,10 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hexlake.errors import HexlakeError
-from hexlake.install import versions
-from hexlake.install.cache import cached
-from hexlake.install.conda import find_client
+from hexlake.base.errors import HexlakeError
+from hexlake.services.install import versions
+from hexlake.services.install.cache import cached
+from hexlake.services.install.conda import find_client
 from support.lake import CHECKOUT
 
 

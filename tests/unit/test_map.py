@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
 from hexlake.map.selection import MOST_HEXAGONS, MOST_ROWS, Box, coarsen
 
 

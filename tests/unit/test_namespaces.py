@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from hexlake.errors import UsageError
-from hexlake.history.doubtful import payload_pattern
-from hexlake.history.retention import Hour, Rules
-from hexlake.namespaces.policy import parse_policy
+from hexlake.base.errors import UsageError
+from hexlake.config.namespaces import parse_policy
+from hexlake.maintenance.doubtful_records import payload_pattern
+from hexlake.maintenance.retention import Hour, Rules
 from support.lake import CHECKOUT
 from support.oracle import at
 

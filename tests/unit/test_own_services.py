@@ -1,17 +1,12 @@
-"""Settings for services of one's own, and copies that a release has outdated."""
-
-import hashlib
-import json
+"""Settings for services of one's own."""
 
 import pytest
 
-from hexlake import copies
-from hexlake.errors import UsageError
-from hexlake.own.kafka import client_properties, flink_environment, flink_properties
-from hexlake.project import PACKAGED, Project
-from hexlake.settings import Settings
-from hexlake.settings_file import load_settings
-from hexlake.stack.supervisor import Stack
+from hexlake.base.errors import UsageError
+from hexlake.config.kafka_options import client_properties, flink_environment, flink_properties
+from hexlake.config.project import PACKAGED, Project
+from hexlake.config.settings_file import load_settings
+from hexlake.services.stack import Stack
 
 
 @pytest.fixture
@@ -70,37 +65,3 @@ def test_own_services_are_not_local_except_for_the_demo(settings, tmp_path, monk
     assert [s.name for s in own.services() if s.group != "short-queries"] == ["namespaces"]
     assert {"minio", "trino", "gateway"} <= {service.name for service in demo.services()}
     assert demo.home.path == own.home.path / "demo"
-
-
-def test_an_old_copy_is_reported_and_updated_without_losing_an_edit(offline):
-    folder = offline.folder
-    copies.copy_packaged(folder)
-    assert list(copies.outdated(folder)) == []
-
-    # As if an earlier release had made it, and its user had edited two files.
-    origin = json.loads((folder / copies.ORIGIN_FILE).read_text())
-    for name in ("sql/jobs.toml", "sql/lake/schema.sql", "sql/dropped.sql"):
-        (folder / name).write_text("old")
-        origin["sha256"][name] = hashlib.sha256(b"old").hexdigest()
-    del origin["sha256"]["profiles.yml"]
-    (folder / "profiles.yml").unlink()
-    (folder / copies.ORIGIN_FILE).write_text(json.dumps(origin))
-    for name in ("sql/jobs.toml", "catalogs/namespaces.yml"):
-        (folder / name).write_text("mine")
-    project = Project(folder, Settings())
-    assert project.path("sql/lake/schema.sql") == PACKAGED / "sql/lake/schema.sql"
-    for name in ("sql/jobs.toml", "sql/dropped.sql", "sql/pipeline/session.sql"):
-        assert project.path(name) == folder / name
-    [message] = copies.outdated(folder)
-    assert "changed profiles.yml, sql/dropped.sql, sql/jobs.toml, sql/lake/schema.sql." in message
-
-    assert "Merge sql/jobs.toml.new" in offline.run("init", ".", "--update").stdout
-    assert {(folder / n).read_text() for n in ("sql/jobs.toml", "catalogs/namespaces.yml")} == {
-        "mine"
-    }
-    for name in ("profiles.yml", "sql/lake/schema.sql", "sql/jobs.toml.new"):
-        assert (folder / name).read_text() == (PACKAGED / name.removesuffix(".new")).read_text()
-    assert not (folder / "sql/dropped.sql").exists()
-    assert len(list(copies.outdated(folder))) == 1
-    (folder / "sql/jobs.toml.new").unlink()
-    assert list(copies.outdated(folder)) == []

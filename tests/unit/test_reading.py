@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
 from hexlake.reading.places import parse_degrees, parse_point
 from support.files import as_csv, as_parquet
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hexlake.base.period import HOUR
 from hexlake.lake.recompute import HOURS_PER_JOB, group_hours
-from hexlake.period import HOUR
 from support.oracle import at
 
 hours = st.sets(st.integers(0, 60).map(lambda n: at("00:00") + n * HOUR))

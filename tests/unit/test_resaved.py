@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 import shapely
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from support.files import (
     NAMES,
     SAMPLE,

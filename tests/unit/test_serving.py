@@ -13,7 +13,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from hexlake.reading.flags import ReadingFlags
 from hexlake.serving.area_cells import area_cells
 from hexlake.training.labels import Labels

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexlake.errors import UsageError
-from hexlake.reading.flags import DateOrder
-from hexlake.reading.times import TimeParser, check_format
+from hexlake.base.errors import UsageError
+from hexlake.base.time_spellings import DateOrder
+from hexlake.base.times import TimeParser, check_format
 
 CASES = Path(__file__).parents[1] / "cases/times.tsv"
 NEW_YORK = ZoneInfo("America/New_York")

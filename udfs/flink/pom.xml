@@ -9,8 +9,8 @@
     <relativePath>../..</relativePath>
   </parent>
 
-  <artifactId>hexlake-flink</artifactId>
-  <description>The Flink SQL module "hexlake", as one jar for Flink's lib folder.</description>
+  <artifactId>hexlake-flink-functions</artifactId>
+  <description>The Flink SQL module "hexlake". plugins/flink-pipeline packs it for Flink.</description>
 
   <dependencies>
     <dependency>
@@ -36,70 +36,5 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <!-- Only to compile against. At run time it is the distribution's own, with the same classes. -->
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-metrics-prometheus</artifactId>
-      <version>2.3.0</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <finalName>hexlake-flink</finalName>
-    <plugins>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <excludes>
-                  <exclude>com.google.errorprone:*</exclude>
-                  <exclude>org.jspecify:*</exclude>
-                </excludes>
-              </artifactSet>
-              <!-- H3 keeps its package, because its native library binds to the class names. -->
-              <relocations>
-                <relocation>
-                  <pattern>com.github.benmanes.caffeine</pattern>
-                  <shadedPattern>io.hexlake.shaded.caffeine</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.locationtech.jts</pattern>
-                  <shadedPattern>io.hexlake.shaded.jts</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.fasterxml.jackson</pattern>
-                  <shadedPattern>io.hexlake.shaded.jackson</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/services/com.fasterxml.*</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -12,7 +12,7 @@ WITH doubtful AS (
 
 SELECT
     *,
-    (SELECT COUNT(*) FROM doubtful) AS total
+    COUNT(*) OVER () AS total
 FROM doubtful
 ORDER BY side, source, position
 LIMIT ${most};

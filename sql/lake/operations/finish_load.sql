@@ -27,8 +27,13 @@ USING (
 ) AS span
     ON loads.load_id = '${load_id}'
 WHEN MATCHED AND loads.started_at = TIMESTAMP '${started_at} UTC'
-THEN UPDATE SET
-    state = 'loaded', first_event = span.first_event, last_event = span.last_event, gaps = span.gaps
+THEN
+    UPDATE
+        SET
+            state = 'loaded',
+            first_event = span.first_event,
+            last_event = span.last_event,
+            gaps = span.gaps
 WHEN MATCHED AND (
     loads.state = 'unloading'
     OR (loads.period_from >= TIMESTAMP '${from} UTC' AND loads.period_to <= TIMESTAMP '${to} UTC')

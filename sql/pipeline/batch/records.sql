@@ -16,14 +16,15 @@ CREATE TEMPORARY TABLE staged_records (
     'format' = 'json'
 );
 
--- Records that an earlier load has stored, in either table.
+-- Records that an earlier load has stored, in either table. For new files, neither is read.
 CREATE TEMPORARY VIEW stored_records AS
 SELECT
     `source`,
     `position`
 FROM events
 WHERE
-    side = '${side}'
+    ${may_be_stored}
+    AND side = '${side}'
     AND `source` LIKE 'file:%'
     AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(6))
     AND event_time < CAST('${to}' AS TIMESTAMP_LTZ(6))
@@ -32,7 +33,7 @@ SELECT
     `source`,
     `position`
 FROM rejected_events
-WHERE side = '${side}' AND `source` LIKE 'file:%';
+WHERE ${may_be_stored} AND side = '${side}' AND `source` LIKE 'file:%';
 
 -- What is left to store of this period, so that loading the same rows again counts nothing twice.
 CREATE TEMPORARY VIEW records AS

@@ -6,7 +6,7 @@ CREATE TEMPORARY VIEW new_features AS
 SELECT
     *,
     CASE
-        WHEN CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 THEN SHA256(product)
+        WHEN CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0 THEN SHA256(product)
         ELSE product
     END AS product_key,
     TIMESTAMPDIFF(MINUTE, DATE '1970-01-01', CAST(window_end AS TIMESTAMP)) AS `minute`
@@ -39,7 +39,7 @@ SELECT
     side,
     product,
     CASE
-        WHEN CHAR_LENGTH(product) > 512 OR POSITION(CHR(0) IN product) > 0 THEN SHA256(product)
+        WHEN CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0 THEN SHA256(product)
         ELSE product
     END AS product_key,
     COALESCE(fingerprint, 1) AS fingerprint,

@@ -3,60 +3,68 @@
 import io
 import re
 import sys
+from collections.abc import Collection
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from hexlake import __version__
-from hexlake.cli import (
-    cache,
-    demo,
-    forgetting,
-    history,
-    loading,
-    maintenance,
-    maps,
-    project,
-    query,
-    repair,
-    services,
-    serving,
-    status,
-    streaming,
-    training,
-)
 from hexlake.cli.common import SchemaOption, SharedOptions, VerboseOption, register
 from hexlake.cli.signals import end_like_ctrl_c
 
-app = typer.Typer(
-    help="Demand and supply features per hexagon and minute. Start with: hexlake demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# By the panel of the help, each command and the module here that has it.
+_COMMANDS = {
+    "Try it": {"demo": "demo"},
+    "Data": {
+        **dict.fromkeys(("load", "loads", "unload"), "loading"),
+        **dict.fromkeys(("sql", "shell"), "query"),
+        **dict.fromkeys(("backfill", "verify"), "repair"),
+        "map": "maps",
+    },
+    "History": {"dbt": "dbt", "maintain": "maintenance", "forget": "forgetting"},
+    "Live": {"replay": "replay", "stream": "streaming"},
+    "Models": {"lookup": "serving", "training-set": "training", "publish": "serving"},
+    "Services": {
+        **dict.fromkeys(("up", "down", "logs"), "services"),
+        "status": "status",
+        "cache": "cache",
+    },
+    "Your own SQL and cluster": {
+        **dict.fromkeys(("init", "bundle"), "project"),
+        **dict.fromkeys(("render", "check"), "scripts"),
+    },
+}
 
-stream = typer.Typer(help="Start and stop the live job.", no_args_is_help=True)
-publish = typer.Typer(help="Start and stop filling the online store.", no_args_is_help=True)
-cache_commands = typer.Typer(help="Watch and tune Trino's cache.", no_args_is_help=True)
+# The help of those that have commands of their own, and the names of these.
+_GROUPS = {
+    "stream": ("Start and stop the live job.", "start", "stop", "reset"),
+    "publish": ("Start and stop filling the online store.", "start", "stop"),
+    "cache": ("Watch and tune Trino's cache.", "status", "advise"),
+}
 
-register(app, "Try it", demo.demo)
-register(app, "Data", loading.load, loading.loads, loading.unload, query.sql, query.shell)
-register(app, "Data", repair.backfill, repair.verify, maps.map)
-register(app, "History", history.dbt, passes_flags_on=True)
-register(app, "History", maintenance.maintain, forgetting.forget)
-register(app, "Live", streaming.replay)
-register(stream, "Commands", streaming.start, streaming.stop, streaming.reset)
-app.add_typer(stream, name="stream", rich_help_panel="Live")
-register(app, "Models", serving.lookup, training.training_set)
-register(publish, "Commands", serving.start, serving.stop)
-app.add_typer(publish, name="publish", rich_help_panel="Models")
-register(app, "Services", services.up, services.down, status.status, services.logs)
-register(cache_commands, "Commands", cache.status, cache.advise)
-app.add_typer(cache_commands, name="cache", rich_help_panel="Services")
-register(
-    app, "Your own SQL and cluster", project.init, project.render, project.check, project.bundle
-)
+
+def build_app(words: Collection[str] = ()) -> typer.Typer:
+    """With only the commands among the words, if any is. Importing all takes a second."""
+    app = typer.Typer(
+        help="Demand and supply features per hexagon and minute. Start with: hexlake demo",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_before_command,
+    )
+    known = [(panel, *pair) for panel, pairs in _COMMANDS.items() for pair in pairs.items()]
+    for panel, name, module_name in [each for each in known if each[1] in words] or known:
+        module = import_module(f"{__name__}.{module_name}")
+        if name in _GROUPS:
+            group = typer.Typer(help=_GROUPS[name][0], no_args_is_help=True)
+            for member in _GROUPS[name][1:]:
+                register(group, "Commands", getattr(module, member))
+            app.add_typer(group, name=name, rich_help_panel=panel)
+        else:
+            register(app, panel, getattr(module, name.replace("-", "_")))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -65,7 +73,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _before_command(
     context: typer.Context,
     schema: SchemaOption = None,
@@ -83,4 +90,5 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     # SQL may begin with a comment, which must not pass for a flag.
-    app([re.sub(r"^(?=--(\s|\w*\n))", " ", word) for word in sys.argv[1:]], prog_name="hexlake")
+    words = [re.sub(r"^(?=--(\s|\w*\n))", " ", word) for word in sys.argv[1:]]
+    build_app(() if {"-h", "--help"} & {*words} else words)(words, prog_name="hexlake")

@@ -11,12 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
-from hexlake import copies
+from hexlake.base.console import say
+from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.cli.signals import exit_status
-from hexlake.console import say
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.project import Project
-from hexlake.stack.supervisor import Stack
+from hexlake.config import project_copy
+from hexlake.config.project import Project
+from hexlake.services.stack import Stack
 
 # These use no setting, so they work while the settings are broken.
 _NO_SETTINGS = ("down", "logs", "init")
@@ -36,18 +36,15 @@ class SharedOptions:
     verbose: bool
 
 
-def register(
-    app: typer.Typer, panel: str, *commands: Callable[..., None], passes_flags_on: bool = False
-) -> None:
-    """Adds commands whose first parameter is the stack, and whose others are their flags.
+def register(app: typer.Typer, panel: str, command: Callable[..., None]) -> None:
+    """Adds a command whose first parameter is the stack, and whose others are its flags.
 
     A parameter that is a dataclass stands for a flag for each of its fields.
     """
-    settings = {"ignore_unknown_options": passes_flags_on}
-    for command in commands:
-        name = command.__name__.replace("_", "-")
-        add = app.command(name, rich_help_panel=panel, context_settings=settings)
-        add(_with_shared_options(command))
+    name = command.__name__.replace("_", "-")
+    settings = {"ignore_unknown_options": name == "dbt"}  # they are dbt's own
+    add = app.command(name, rich_help_panel=panel, context_settings=settings)
+    add(_with_shared_options(command))
 
 
 def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -108,7 +105,7 @@ def _report(error: Exception, stack: Stack | None, verbose: bool) -> int:
             for obituary in stack.obituaries():
                 if obituary.partition("\n")[0] not in message:
                     say(f"{obituary}\nThe next command that needs it starts it again.")
-            for outdated in copies.outdated(stack.project.folder):
+            for outdated in project_copy.outdated(stack.project.folder):
                 if outdated not in message:
                     say(outdated)
     return error.exit_status if isinstance(error, HexlakeError) else 1

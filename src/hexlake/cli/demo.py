@@ -1,34 +1,26 @@
 """The `demo` command."""
 
 import shlex
-import time
-from contextlib import chdir, suppress
-from dataclasses import replace
-from datetime import UTC, datetime
-from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated
 
 import typer
 
+from hexlake.base.console import say
+from hexlake.base.errors import UsageError
 from hexlake.cli import maps, streaming
 from hexlake.cli.common import invocation
+from hexlake.cli.loading import show_load
 from hexlake.cli.output import write
 from hexlake.cli.services import show_addresses
-from hexlake.console import say
+from hexlake.clients.results import Result
 from hexlake.demo import city
-from hexlake.engines.results import Result
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.lake.schema import Schema
-from hexlake.project import DEMO_SCHEMA
-from hexlake.reading.flags import ReadingFlags
-from hexlake.settings import SIDES, Settings
-from hexlake.stack.supervisor import Stack
-from hexlake.stream.frontier import complete_through
-from hexlake.stream.job import active_job
-
-_SHORTAGES_SHOWN = 5
+from hexlake.demo.shortages import Shortage
+from hexlake.lake.loading import Outcome
+from hexlake.reading.intake import Intake
+from hexlake.services.stack import Stack
+from hexlake.workflows.demo import demo_stack, load_an_hour, send_live
 
 
 def demo(
@@ -43,73 +35,43 @@ def demo(
     """Simulate a city, load it into the schema `demo`, and show what to try next."""
     if minutes and not live:
         raise UsageError("--minutes goes with --live.")
-    stack = Stack(replace(stack.project.local(), settings=Settings(schema=DEMO_SCHEMA)))
+    stack = demo_stack(stack)
     if live:
         _run_live(stack, minutes)
-    else:
-        _load_an_hour(stack)
-
-
-def _load_an_hour(stack: Stack) -> None:
-    from hexlake.cli.intake import Intake
-    from hexlake.cli.load_run import load_files
-
-    stack.up()
-    say("\nSimulating a Friday evening in Berlin, 16:00 to 17:00 UTC")
-    # From within the folder, so that the loads are listed under short names.
-    with TemporaryDirectory() as folder, chdir(folder):
-        for side in SIDES:
-            path = Path(f"berlin-{side}.csv")
-            city.write_csv(path, side)
-            load_files(stack, Intake(stack.project, [path], ReadingFlags()), side)
-            print(flush=True)
-    rows = _show_shortages(stack, city.END)
+        return
+    shortages = load_an_hour(stack, _show_load)
+    _show_shortages(city.END, shortages)
     maps.map(stack, stack.home.path / "demo.html")
     show_addresses(stack)
-    if rows:
-        _suggest(rows[0][2], rows[0][1])
+    if shortages:
+        _suggest(shortages[0].cell, shortages[0].product)
 
 
 def _run_live(stack: Stack, minutes: int | None) -> None:
-    from hexlake.demo.live import LiveCity
-
     streaming.start(stack, streaming.Clock.WALL)
-    schema = Schema(stack)
     show_addresses(stack)
     say(
         "\nThe city is live. A minute's shortages appear once it has ended. Watch the job with "
         f"`{invocation()} status --schema demo`, and end with Ctrl-C.\n"
     )
-    shown = datetime.now(UTC)
-    with suppress(KeyboardInterrupt), LiveCity(stack) as traffic:
-        for _ in range(minutes) if minutes else count():
-            while len(through := complete_through(schema)) < 2 or min(through.values()) <= shown:
-                traffic.check()
-                if not active_job(schema):
-                    raise HexlakeError("The stream has ended. See `hexlake status --schema demo`.")
-                time.sleep(3)
-            shown = min(through.values())
-            _show_shortages(stack, shown)
+    with suppress(KeyboardInterrupt):
+        send_live(stack, minutes, _show_shortages)
     streaming.stop(stack)
 
 
-def _show_shortages(stack: Stack, window_end: datetime) -> list[list[object]]:
-    import h3.api.basic_int as h3
+def _show_load(intake: Intake, side: str, outcome: Outcome) -> None:
+    show_load(intake, side, outcome)
+    print(flush=True)
 
-    worst: dict[tuple[str, str], list[object]] = {}
-    for row in Schema(stack).run_file("sql/demo/shortages.sql", window_end=window_end):
-        key = (city.nearest_place(*h3.cell_to_latlng(row["cell"])), row["product"])
-        numbers = (row["cell"], round(row["riders"], 1), round(row["vehicles"], 1))
-        worst.setdefault(key, [*key, *numbers])
-    rows = list(worst.values())[:_SHORTAGES_SHOWN]
+
+def _show_shortages(window_end: datetime, shortages: list[Shortage]) -> None:
     when = f"{window_end:%H:%M} UTC"
     print(f"Where demand most exceeds supply at {when} (per minute, within about 1 km):\n")
-    write(Result(["near", "product", "cell", "riders", "vehicles"], rows))
+    write(Result(Shortage._fields, shortages))
     print(flush=True)
-    return rows
 
 
-def _suggest(cell: object, product: object) -> None:
+def _suggest(cell: int, product: str) -> None:
     program = shlex.quote(invocation())
     print(f"""
 Three things to try:

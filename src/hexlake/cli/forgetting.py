@@ -2,27 +2,18 @@
 
 import re
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from hexlake.base.console import plural, printable, say, warn
 from hexlake.cli.output import write
-from hexlake.console import plural, printable, say, warn
-from hexlake.engines.results import Result
-from hexlake.errors import UsageError
-from hexlake.history.dbt import build_rollups
-from hexlake.history.doubtful import Choice, Doubtful, find_doubtful
-from hexlake.history.forgetting import erase
-from hexlake.lake.loads import read_loads
-from hexlake.lake.recompute import recompute
-from hexlake.lake.schema import Schema
-from hexlake.lake.writer import writing
-from hexlake.period import Period
-from hexlake.settings import SIDES
-from hexlake.stack.supervisor import Stack
-from hexlake.stream.runs import Runs
-
-_FILES_LISTED = 10
+from hexlake.clients.results import Result
+from hexlake.maintenance.doubtful_records import Choice, Doubtful
+from hexlake.maintenance.forgetting import Erased
+from hexlake.services.stack import Stack
+from hexlake.workflows import forgetting
 
 
 def forget(
@@ -33,32 +24,18 @@ def forget(
     ] = False,
 ) -> None:
     """Remove one actor from the lake, and recompute what they touched. It cannot be undone."""
-    if not (actor := actor.strip()):
-        raise UsageError("--actor must name an actor.")
-    # Before the lock is taken, so that no other command waits for an answer.
-    stack.up({"trino"})
-    Schema(stack).require()
-    doubtful = find_doubtful(Schema(stack), actor)
-    choice = _choose(doubtful, yes=yes)
-    with writing(stack, create=False) as writer:
-        schema = writer.schema
-        erased = erase(schema, actor, doubtful, choice)
-        rejected = plural(erased.rejected, "rejected record")
-        print(f"Removed     {plural(erased.events, 'event')} and {rejected}", flush=True)
-        hours = sum(recompute(writer, side, Period()).hours for side in SIDES)
-        if any(row["table_name"] == "features_15min" for row in schema.maintain("list_tables")):
-            build_rollups(schema)
-        print(f"Recomputed  {plural(hours, 'hour')}")
-        places = _copies(schema)
-        if not choice.is_all and (kept := doubtful.total - len(choice.records)):
-            places.insert(0, f"rejected_events: {plural(kept, 'doubtful record')}, listed above")
-        print("\nCopies may remain in:", *map(printable, places), sep="\n  - ")
+    done = forgetting.forget(stack, actor, partial(_choose, yes=yes), _show_erased)
+    print(f"Recomputed  {plural(done.hours_recomputed, 'hour')}")
+    print("\nCopies may remain in:", *map(printable, done.copies), sep="\n  - ")
+
+
+def _show_erased(erased: Erased) -> None:
+    rejected = plural(erased.rejected, "rejected record")
+    print(f"Removed     {plural(erased.events, 'event')} and {rejected}", flush=True)
 
 
 def _choose(doubtful: Doubtful, *, yes: bool) -> Choice:
     """Only a terminal is asked, because a script's input may be the list of the next actors."""
-    if not doubtful.total:
-        return Choice()
     print(f"No actor is stored with {plural(doubtful.total, 'rejected record')} with this id:\n")
     rows = [
         [number, record.side, record.source, record.position, record.reason, record.excerpt]
@@ -84,25 +61,3 @@ def _choose(doubtful: Doubtful, *, yes: bool) -> Choice:
             return Choice(is_all=words == ["all"])
         if words and set(words) <= by_number.keys():
             return Choice(records=[by_number[word] for word in set(words)])
-
-
-def _copies(schema: Schema) -> list[str]:
-    runs = Runs(schema).all()
-    settings = schema.project.settings
-    topics = sorted({*(runs[-1].topics.values() if runs else ()), *map(settings.topic, SIDES)})
-    places = [
-        f"Kafka: the topics {' and '.join(topics)}, until their retention ends. Events that the "
-        "actor sends later, or that a stream has yet to read, are stored as usual",
-        f"Savepoints and checkpoints: streams/{schema.name}/ in the bucket has the ids of the open "
-        "minutes. `hexlake stream reset` deletes it",
-        "Caches: Trino's cache folders, if the cache filter lists events or rejected_events, and "
-        "Trino's list of recent queries",
-        "Files that a crashed stream wrote in the last hour, until `hexlake maintain` removes them",
-        "Backups, exports, and tables that you made from these",
-    ]
-    if files := sorted({load.file_name for load in read_loads(schema).values()}):
-        names = ", ".join(files[:_FILES_LISTED]) + " ..." * (len(files) > _FILES_LISTED)
-        places.append(
-            f"The files that you loaded. Loading one again brings the actor back: {names}"
-        )
-    return places

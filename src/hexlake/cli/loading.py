@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
+from hexlake.base.console import plural
 from hexlake.cli import options
+from hexlake.cli.intake import show_preview, show_rows_read
 from hexlake.cli.output import Format, write
-from hexlake.console import say
-from hexlake.engines.results import Result
-from hexlake.lake.loads import count_records, read_loads
-from hexlake.lake.schema import Schema
-from hexlake.stack.supervisor import Stack
-
-# Whatever reads files is imported late: it needs PyArrow and H3, which take long to import.
+from hexlake.lake.loading import Outcome
+from hexlake.lake.recompute import Recomputed
+from hexlake.reading.intake import Intake, by_reason
+from hexlake.services.stack import Stack
+from hexlake.workflows import loading
 
 
 def load(
@@ -29,37 +29,16 @@ def load(
     ] = False,
 ) -> None:
     """Store the events of files, and compute their features."""
-    from hexlake.cli.intake import Intake
-    from hexlake.cli.load_run import load_files
-
     intake = Intake(stack.project, files, flags, start, end)
     if dry_run:
-        intake.preview()
+        show_preview(intake)
     else:
-        load_files(stack, intake, side.value, yes=yes, replace=replace)
+        show_load(intake, side, loading.load(stack, intake, side.value, yes=yes, replace=replace))
 
 
 def loads(stack: Stack, output_format: options.FormatOption = Format.TABLE) -> None:
     """List the files that were loaded."""
-    stack.up({"trino"})
-    schema = Schema(stack)
-    rows = []
-    if not schema.recorded():
-        say(schema.absence())
-    else:
-        counts = count_records(schema)
-        for entry in read_loads(schema).values():
-            events = counts[entry.id][None]
-            times = [time for span in entry.spans for time in span]
-            rows.append(
-                [
-                    *(entry.id, entry.side, entry.file_name, entry.state),
-                    *(events, counts[entry.id].total() - events),
-                    *(min(times, default=None), max(times, default=None)),
-                ]
-            )
-    columns = ["id", "side", "file", "state", "events", "rejected", "first_event", "last_event"]
-    write(Result(columns, rows), output_format)
+    write(loading.list_loads(stack), output_format)
 
 
 def unload(
@@ -67,6 +46,21 @@ def unload(
     load_id: Annotated[str, typer.Argument(metavar="ID", help="As `hexlake loads` shows it.")],
 ) -> None:
     """Take one load back, and recompute the hours that it touched."""
-    from hexlake.cli.load_run import take_back
+    outcome = loading.unload(stack, load_id)
+    rejected = plural(sum(outcome.rejected.values()), "rejected row")
+    print(f"Removed   {plural(outcome.events, 'event')} and {rejected}")
+    _show_written(outcome.features)
 
-    take_back(stack, load_id)
+
+def show_load(intake: Intake, side: str, outcome: Outcome) -> None:
+    show_rows_read(intake.surveys)
+    if (known := intake.rows - outcome.events - sum(outcome.rejected.values())) > 0:
+        print(f"Known     {plural(known, 'row')}, stored by an earlier load")
+    print(f"Rejected  {by_reason(outcome.rejected)}")
+    print(f"Stored    {plural(outcome.events, f'{side} event')}")
+    _show_written(outcome.features)
+    print(f"Load id   {', '.join(outcome.load_ids)}")
+
+
+def _show_written(features: Recomputed) -> None:
+    print(f"Written   {plural(features.rows, 'feature row')} in {plural(features.hours, 'hour')}")

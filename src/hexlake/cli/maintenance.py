@@ -1,28 +1,20 @@
 """The `maintain` command."""
 
-import time
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Annotated
 
 import typer
 
+from hexlake.base.console import first_few, plural, printable, say
+from hexlake.base.period import HOUR, show_time
+from hexlake.cli.options import duration_flag
 from hexlake.cli.output import show_bytes
-from hexlake.console import plural, printable, say, step, warn
-from hexlake.durations import parse_duration
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.history import cleanup, compaction, retention
-from hexlake.history.dbt import build_rollups
-from hexlake.history.tables import own_tables
-from hexlake.lake.recompute import recompute
-from hexlake.lake.schema import Schema
-from hexlake.lake.writer import writing
-from hexlake.namespaces.publishing import in_force
-from hexlake.period import HOUR, Period, show_time
-from hexlake.settings import SIDES
-from hexlake.stack.supervisor import Stack
-from hexlake.stream.frontier import stale_hours
+from hexlake.maintenance.compaction import Partition
+from hexlake.maintenance.retention import Plan
+from hexlake.services.stack import Stack
+from hexlake.workflows import maintenance
 
 
 def maintain(
@@ -35,117 +27,58 @@ def maintain(
     ] = None,
 ) -> None:
     """Backfill, build the rollups, apply retention, compact, and remove old snapshots."""
-    run = _preview if dry_run else _run
+
+    def one_round() -> None:
+        if every:
+            print(f"\n{show_time(datetime.now(UTC))} UTC", flush=True)
+        (maintenance.preview if dry_run else maintenance.maintain)(stack, _Lines(dry_run))
+        if dry_run:
+            say("Nothing was changed.")
+
     if every is None:
-        run(stack)
-        return
-    pause = _interval(every).total_seconds()
-    stack.up({"trino"})
-    Schema(stack).require()
-    while True:
-        began = time.monotonic()
-        print(f"\n{show_time(datetime.now(UTC))} UTC")
-        try:
-            run(stack)
-        except HexlakeError as error:
-            warn(f"This round failed, and the next one will complete it: {error}")
-        print(end="", flush=True)
-        # Long enough for a command that waits for the schema to get its turn.
-        time.sleep(max(2, began + pause - time.monotonic()))
+        one_round()
+    else:
+        maintenance.repeat(stack, one_round, duration_flag("--every", every))
 
 
-def _interval(text: str) -> timedelta:
-    try:
-        return parse_duration(text)
-    except ValueError as error:
-        raise UsageError(f"--every '{text}' is no length of time: {error}.") from error
+class _Lines:
+    """Prints the report of a round."""
 
+    def __init__(self, is_preview: bool) -> None:
+        self._is_preview = is_preview
 
-def _run(stack: Stack) -> None:
-    with writing(stack, create=False) as writer:
-        schema = writer.schema
-        hours = sum(recompute(writer, side, Period()).hours for side in SIDES)
-        print(f"Backfill    {plural(hours, 'stale hour')} recomputed")
-        with step("Building the rollups"):
-            buckets = _due_buckets(schema)
-            build_rollups(schema)
-        print(f"Rollups     {plural(buckets, 'bucket')} written")
+    def backfill(self, hours: int) -> None:
+        self._line("Backfill", plural(hours, "stale hour"), "recomputed", "to recompute")
 
-        tables = own_tables(schema)
-        policy, _ = in_force(stack.project, schema.storage)
-        with step("Applying retention"):
-            plan = retention.plan_retention(schema, policy, tables, datetime.now(UTC))
-            retention.apply_retention(schema, plan)
-        _show_retention(plan, "removed")
+    def rollups(self, buckets: int) -> None:
+        self._line(
+            "Rollups", plural(buckets, "bucket"), "written", "to write, beside the stale ones"
+        )
 
-        with step("Compacting") as update:
-            partitions = compaction.due_partitions(schema, tables)
-            for done, partition in enumerate(partitions):
-                update(f"{done} of {plural(len(partitions), 'partition')}")
-                compaction.compact(schema, partition)
-        _show_compaction(partitions, "rewritten")
+    def retention(self, plan: Plan) -> None:
+        total = plural(sum(hour.rows for hour in plan.going), "row")
+        self._line("Retention", total, "removed", "to remove")
+        for table, group in groupby(plan.going, lambda hour: hour.table):
+            hours = list(group)
+            names = first_few(sorted({hour.product for hour in hours}), 5)
+            span = f"{show_time(hours[0].start)} to {show_time(hours[-1].start + HOUR)} UTC"
+            rows = plural(sum(hour.rows for hour in hours), "row")
+            print(printable(f"  {table}: {rows} of {names}, from {span}"))
+        held: Counter[tuple[str, str]] = Counter()
+        for hour, obstacle in plan.held:
+            held[hour.table, obstacle] += hour.rows
+        for (name, obstacle), count in held.items():
+            print(f"  {name}: {plural(count, 'old row')} kept, in hours that are {obstacle}")
 
-        with step("Removing old snapshots and orphan files"):
-            limits = _limits(schema)
-            old = [cleanup.count_old(schema, table, limits) for table in tables]
-            for table in tables:
-                cleanup.clean(schema, table, limits)
-        _show_cleanup(old, "removed")
+    def compaction(self, partitions: list[Partition]) -> None:
+        files = plural(sum(partition.files for partition in partitions), "file")
+        detail = f"({files}, {show_bytes(sum(partition.bytes for partition in partitions))})"
+        count = plural(len(partitions), "partition")
+        self._line("Compaction", count, f"rewritten {detail}", f"to rewrite {detail}")
 
+    def cleanup(self, snapshots: int, orphans: int) -> None:
+        both = f"{plural(snapshots, 'snapshot')} and {plural(orphans, 'orphan file')}"
+        self._line("Cleanup", both, "removed", "to remove")
 
-def _preview(stack: Stack) -> None:
-    stack.up({"trino"})
-    schema = Schema(stack)
-    schema.require()
-    policy, problem = in_force(stack.project, schema.storage)
-    if problem:
-        warn(problem)
-    hours = sum(len(stale_hours(schema, side, area_changed=False)) for side in SIDES)
-    print(f"Backfill    {plural(hours, 'stale hour')} to recompute")
-    print(f"Rollups     {plural(_due_buckets(schema), 'bucket')} to write, beside the stale ones")
-    tables = own_tables(schema)
-    plan = retention.plan_retention(schema, policy, tables, datetime.now(UTC), foresee=True)
-    _show_retention(plan, "to remove")
-    _show_compaction(compaction.due_partitions(schema, tables), "to rewrite")
-    limits = _limits(schema)
-    _show_cleanup([cleanup.count_old(schema, table, limits) for table in tables], "to remove")
-    say("Nothing was changed.")
-
-
-def _due_buckets(schema: Schema) -> int:
-    return int(schema.maintain("count_due_buckets")[0]["buckets"])
-
-
-def _limits(schema: Schema) -> cleanup.Limits:
-    settings = schema.project.settings
-    keeps = map(parse_duration, (settings.keep_snapshots, settings.keep_orphans))
-    return cleanup.Limits.find(schema, *keeps)
-
-
-def _show_retention(plan: retention.Plan, verb: str) -> None:
-    print(f"Retention   {plural(sum(hour.rows for hour in plan.going), 'row')} {verb}")
-    for table, group in groupby(plan.going, lambda hour: hour.table):
-        hours = list(group)
-        products = sorted({hour.product for hour in hours})
-        names = ", ".join(products[:5]) + " ..." * (len(products) > 5)
-        span = f"{show_time(hours[0].start)} to {show_time(hours[-1].start + HOUR)} UTC"
-        rows = plural(sum(hour.rows for hour in hours), "row")
-        print(printable(f"  {table}: {rows} of {names}, from {span}"))
-    held: Counter[tuple[str, str]] = Counter()
-    for hour, obstacle in plan.held:
-        held[hour.table, obstacle] += hour.rows
-    for (name, obstacle), count in held.items():
-        print(f"  {name}: {plural(count, 'old row')} kept, in hours that are {obstacle}")
-
-
-def _show_compaction(partitions: list[compaction.Partition], verb: str) -> None:
-    files = plural(sum(partition.files for partition in partitions), "file")
-    size = show_bytes(sum(partition.bytes for partition in partitions))
-    print(f"Compaction  {plural(len(partitions), 'partition')} {verb} ({files}, {size})")
-
-
-def _show_cleanup(old: list[tuple[int, int]], verb: str) -> None:
-    snapshots, orphans = map(sum, zip(*old, strict=True))
-    print(
-        f"Cleanup     {plural(snapshots, 'snapshot')} and {plural(orphans, 'orphan file')} {verb}"
-    )
+    def _line(self, title: str, amount: str, done: str, foreseen: str) -> None:
+        print(f"{title:<11} {amount} {foreseen if self._is_preview else done}", flush=True)

@@ -1,14 +1,18 @@
 """Flags that several commands take."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from hexlake.base.durations import parse_duration
+from hexlake.base.errors import UsageError
+from hexlake.base.time_spellings import DateOrder
 from hexlake.cli.output import Format
-from hexlake.reading.flags import DateOrder, PointOrder, ReadingFlags
+from hexlake.reading.flags import PointOrder, ReadingFlags
 
 
 class Side(StrEnum):
@@ -33,6 +37,7 @@ Files = Annotated[
         help="CSV, JSON, GeoJSON, Parquet or xlsx; archives, folders or patterns; - for input.",
     ),
 ]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write to.")]
 SideOption = Annotated[Side, typer.Option(help="What the events are.")]
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="Show how the records read, and store nothing.")
@@ -72,3 +77,10 @@ class ReadingOptions(ReadingFlags):
     separator: Annotated[str | None, _reading("Between a CSV file's fields.", "CHARACTER")] = None
     encoding: Annotated[str | None, _reading("Such as windows-1251.", "NAME")] = None
     sheet: Annotated[str | None, _reading("Of a workbook.", "NAME")] = None
+
+
+def duration_flag(flag: str, text: str) -> timedelta:
+    try:
+        return parse_duration(text)
+    except ValueError as error:
+        raise UsageError(f"{flag} '{text}' is no length of time: {error}.") from error

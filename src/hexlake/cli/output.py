@@ -14,9 +14,9 @@ from typing import Any
 from rich import filesize
 from rich.cells import cell_len
 
-from hexlake.console import printable
-from hexlake.engines.results import Result
-from hexlake.formulas import defused
+from hexlake.base.console import printable
+from hexlake.base.csv_formulas import defused
+from hexlake.clients.results import Result
 
 _ROWS_MEASURED = 1000
 _LARGEST_EXACT_IN_JAVASCRIPT = 2**53 - 1
@@ -77,6 +77,10 @@ def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         sys.stdout.write(separator + json.dumps(jsonable(dict(zip(names, row, strict=True)))))
         separator = ",\n"
     print("\n]")
+
+
+def write_object(content: dict[str, Any]) -> None:
+    print(json.dumps(jsonable(content), indent=2))
 
 
 def show_bytes(count: int) -> str:

@@ -4,45 +4,25 @@ from typing import Annotated
 
 import typer
 
+from hexlake.base.console import plural
+from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.period import MINUTE, Period, show_time
 from hexlake.cli.options import FromOption, TimezoneOption, ToOption
 from hexlake.cli.output import write
 from hexlake.cli.serving import verify_online
-from hexlake.console import plural, warn
-from hexlake.engines.results import Result
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.lake import verifying
-from hexlake.lake.recompute import Recomputed, recompute
-from hexlake.lake.writer import writing
-from hexlake.period import MINUTE, Period, show_time
-from hexlake.reading.times import find_zone
-from hexlake.settings import SIDES
-from hexlake.stack.supervisor import Stack
-
-_PRODUCTS_LISTED = 10
+from hexlake.clients.results import Result
+from hexlake.config.settings import SIDES
+from hexlake.services.stack import Stack
+from hexlake.workflows import repair
 
 
 def backfill(
     stack: Stack, start: FromOption = None, end: ToOption = None, timezone: TimezoneOption = "UTC"
 ) -> None:
     """Recompute the stale hours, or with --from or --to every hour of that period."""
-    period = Period.from_flags(start, end, find_zone(timezone))
-    with writing(stack, create=False, area_change="adopt") as writer:
-        for side in SIDES:
-            done = recompute(writer, side, period, even_if_fresh=bool(start or end))
-            print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
-            if start or end:
-                mention_frozen(done)
-
-
-def mention_frozen(done: Recomputed) -> None:
-    if done.frozen:
-        names = ", ".join(done.frozen[:_PRODUCTS_LISTED]) + " ..." * (
-            len(done.frozen) > _PRODUCTS_LISTED
-        )
-        warn(
-            f"Retention has removed data of this period, for {names}. Features and rollups that "
-            "would need the removed events stay as they are."
-        )
+    period = Period.from_flags(start, end, timezone)
+    for side, done in repair.backfill(stack, period if start or end else None).items():
+        print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
 
 
 def verify(
@@ -60,9 +40,7 @@ def verify(
     if online:
         verify_online(stack)
         return
-    period = Period.from_flags(start, end, find_zone(timezone))
-    with writing(stack, create=False, area_change="ignore") as writer:
-        reports = {side: verifying.verify(writer, side, period) for side in SIDES}
+    reports = repair.verify(stack, Period.from_flags(start, end, timezone))
     counts = ["expected", "missing", "extra", "differing"]
     rows = [[side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in SIDES]
     write(Result(["side", *counts], rows))

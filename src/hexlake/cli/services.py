@@ -1,19 +1,18 @@
-"""The `up`, `down`, `status` and `logs` commands."""
+"""The `up`, `down` and `logs` commands."""
 
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from hexlake.console import printable, say, step
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.stack.endpoints import ACCOUNT, CATALOG, ONLINE
-from hexlake.stack.logs import follow as follow_log
-from hexlake.stack.logs import last_lines
-from hexlake.stack.short_queries import GATEWAY, QUERIES
-from hexlake.stack.supervisor import ENGINES, Stack
+from hexlake.base.console import printable, say
+from hexlake.config.endpoints import ACCOUNT, CATALOG, ONLINE
+from hexlake.services.logs import follow as follow_log
+from hexlake.services.logs import last_lines
+from hexlake.services.short_queries import GATEWAY
+from hexlake.services.stack import Stack
+from hexlake.workflows import services
 
 
 def up(
@@ -30,11 +29,7 @@ def up(
     ] = False,
 ) -> None:
     """Install and start the local services."""
-    # Kafka and the online store are left out until they have been used.
-    groups = {*ENGINES, *(name for name in ("kafka", ONLINE) if stack.home.data(name).exists())}
-    if short_queries or GATEWAY in stack.home.started_services():
-        groups.add(QUERIES.group)
-    stack.up(groups, task_managers=task_managers, trino_workers=trino_workers)
+    services.up(stack, task_managers, trino_workers, short_queries=short_queries)
     show_addresses(stack)
 
 
@@ -58,9 +53,7 @@ def show_addresses(stack: Stack) -> None:
 
 def down(stack: Stack) -> None:
     """Stop the local services. The data stays."""
-    with step("Stopping the services"):
-        stopped = stack.down() + Stack(replace(stack.project, is_apart=True)).down()
-    if stopped:
+    if stopped := services.down(stack):
         say(f"Stopped {', '.join(stopped)}. The data stays in {stack.home.path}.")
     else:
         say(f"No service of {stack.home.path} was running.")
@@ -74,13 +67,7 @@ def logs(
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep showing more.")] = False,
 ) -> None:
     """Show the end of a service's log."""
-    names = [known.name for known in stack.services()]
-    name = {"flink": "jobmanager", "taskmanager": "taskmanager-1"}.get(service, service)
-    if name not in names:
-        raise UsageError(f"There is no service '{service}'. Choose one of: {', '.join(names)}.")
-    log = stack.home.log(name)
-    if not log.exists():
-        raise HexlakeError(f"{name} has not run yet, so it has no log. Start it with `hexlake up`.")
+    log = services.find_log(stack, service)
     for line in last_lines(log, lines):
         print(printable(line))
     if follow:

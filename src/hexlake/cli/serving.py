@@ -2,45 +2,26 @@
 
 from ctypes import c_float
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from hexlake.base.console import printable, say
+from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.period import show_time
 from hexlake.cli.options import FormatOption
 from hexlake.cli.output import Format, write
-from hexlake.console import printable, say
-from hexlake.engines.cluster import Cluster
-from hexlake.engines.results import Result
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.lake.locks import schema_lock
-from hexlake.lake.schema import Schema
-from hexlake.lake.writer import writing
-from hexlake.period import show_time
-from hexlake.serving.job import active_publishers, publisher_name
-from hexlake.settings import SIDES
-from hexlake.stack.endpoints import ONLINE
-from hexlake.stack.supervisor import ENGINES, Stack
-
-if TYPE_CHECKING:
-    from hexlake.serving.health import PublisherHealth
-
-# Whatever needs PostgreSQL's client is imported late, because it takes long to import.
+from hexlake.clients.results import Result
+from hexlake.config.settings import SIDES
+from hexlake.online import FEATURES, Place, Status
+from hexlake.services.stack import Stack
+from hexlake.serving.health import PublisherHealth
+from hexlake.workflows import serving
 
 
 def start(stack: Stack) -> None:
     """Start the job that copies each new minute into the online store."""
-    from hexlake.serving import publisher
-    from hexlake.serving.health import publisher_health
-
-    with writing(stack, {*ENGINES, ONLINE}, area_change="ignore") as writer:
-        schema = writer.schema
-    with schema_lock(stack):
-        if active_publishers(schema):
-            say("The publisher was running already. It takes new settings after `publish stop`.")
-            publisher.follow_batch(schema)
-        else:
-            publisher.start(schema)
-    if health := publisher_health(schema):
+    if health := serving.start_publisher(stack):
         show_publisher(health)
         if all(minute.status == "expired" for minute in health.served.values()):
             say(
@@ -52,16 +33,10 @@ def start(stack: Stack) -> None:
 
 def stop(stack: Stack) -> None:
     """Stop the publisher. Lookups give its last minute until that expires."""
-    schema = Schema(stack)
-    if not active_publishers(schema):
-        print("The publisher is not running.")
-        return
-    with schema_lock(stack):
-        Cluster(stack.endpoints).cancel(publisher_name(schema))
-    print("The publisher is stopped.")
+    print(f"The publisher is {'stopped' if serving.stop_publisher(stack) else 'not running'}.")
 
 
-def show_publisher(health: "PublisherHealth") -> None:
+def show_publisher(health: PublisherHealth) -> None:
     print(f"Publisher {health.state}")
     for side in SIDES:
         minute = health.served.get(side)
@@ -80,9 +55,6 @@ def lookup(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the newest features of a place, from the online store."""
-    from hexlake.online import FEATURES, Client, Place, Status
-    from hexlake.serving.connecting import reader_address
-
     place: Place
     if cell is not None and lat is None and lng is None:
         place = cell
@@ -90,13 +62,7 @@ def lookup(
         place = (lat, lng)
     else:
         raise UsageError("Give either --lat and --lng, or --cell.")
-    reader_address(stack)  # refuses a home that has no store, which is not worth starting
-    stack.up({ONLINE})
-    with Client(reader_address(stack), stack.project.settings.schema) as client:
-        try:
-            found = client.lookup(place, product)
-        except ValueError as error:
-            raise UsageError(str(error)) from error
+    found = serving.lookup(stack, place, product)
     if Status.UNKNOWN in (found.demand.status, found.supply.status):
         say(
             f"`unknown`: the side has never had the --product '{printable(product)}', or the place "
@@ -129,15 +95,7 @@ def _shortest(value: float | None) -> float | None:
 
 
 def verify_online(stack: Stack) -> None:
-    from hexlake.serving import verifying
-    from hexlake.serving.connecting import reader_address
-
-    reader_address(stack)
-    stack.up({"trino", ONLINE})
-    schema = Schema(stack)
-    schema.require()
-    with schema_lock(stack):
-        reports = verifying.verify_online(schema)
+    reports = serving.verify_online(stack)
     write(Result(list(asdict(reports[0])), [list(asdict(report).values()) for report in reports]))
     if wrong := [report for report in reports if report.is_wrong]:
         fault = "is behind" if all(report.is_behind for report in wrong) else "differs from"

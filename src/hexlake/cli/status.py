@@ -1,29 +1,24 @@
 """The `status` command."""
 
-import json
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 import typer
 
+from hexlake.base.console import first_few, plural, printable
+from hexlake.base.period import show_time
 from hexlake.cli.options import JsonOption
-from hexlake.cli.output import jsonable, show_bytes, write
+from hexlake.cli.output import show_bytes, write, write_object
 from hexlake.cli.serving import show_publisher
-from hexlake.console import plural, printable
-from hexlake.engines.results import Result
-from hexlake.history.tables import KEPT_TABLES, namespace_rows, own_tables, table_sizes
-from hexlake.lake.schema import Schema
-from hexlake.namespaces.publishing import in_force
-from hexlake.period import show_time
-from hexlake.settings import SIDES
-from hexlake.stack.endpoints import ONLINE
-from hexlake.stack.status import ServiceStatus, service_statuses
-from hexlake.stack.supervisor import Stack
-from hexlake.stream.frontier import stale_hours
-from hexlake.stream.health import StreamHealth, stream_health
+from hexlake.clients.results import Result
+from hexlake.config.settings import SIDES
+from hexlake.maintenance.tables import KEPT_TABLES
+from hexlake.services.stack import Stack
+from hexlake.services.status import ServiceStatus
+from hexlake.stream.health import StreamHealth
+from hexlake.workflows.status import read_status
 
-_HOURS_LISTED = 6
 _OPERATOR_CHARACTERS_SHOWN = 36
 
 
@@ -53,58 +48,20 @@ _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
 
 def status(stack: Stack, as_json: JsonOption = False) -> None:
     """Show the services, tables and stream. Starts nothing. Fails if a service has died."""
-    services = service_statuses(stack)
-    running = {service.name for service in services if service.state == "running"}
-    schema, stream = None, None
-    if all(
-        name in running or stack.endpoints.is_own(name) for name in ("minio", "postgres", "trino")
-    ):
-        schema = _schema_status(Schema(stack))
-        stream = stream_health(Schema(stack)) if schema["exists"] else None
-    publisher = None
-    if ONLINE in stack.home.started_services() or stack.endpoints.is_own(ONLINE):
-        from hexlake.serving.health import publisher_health  # slow to import
-
-        publisher = publisher_health(Schema(stack))
+    found = read_status(stack)
     if as_json:
-        report = {
-            "home": stack.home.path,
-            "services": {service.name: asdict(service) for service in services},
-            "schema": schema,
-            "stream": stream and asdict(stream),
-            "publisher": publisher and asdict(publisher),
-        }
-        print(json.dumps(jsonable(report), indent=2))
+        write_object({"home": stack.home.path, **asdict(found)})
     else:
-        _show_services(services)
-        if schema:
-            _show_schema(schema)
-        if stream:
-            _show_stream(stream)
-        if publisher:
+        _show_services(list(found.services.values()))
+        if found.schema:
+            _show_schema(found.schema)
+        if found.stream:
+            _show_stream(found.stream)
+        if found.publisher:
             print()
-            show_publisher(publisher)
-    if any(service.log is not None for service in services):
+            show_publisher(found.publisher)
+    if found.has_failed_service:
         raise typer.Exit(1)
-
-
-def _schema_status(schema: Schema) -> dict[str, Any]:
-    recorded = schema.recorded()
-    if recorded is None:
-        return {"name": schema.name, "exists": False}
-    changed = recorded.service_area != schema.configured.service_area
-    tables = own_tables(schema)
-    policy, problem = in_force(schema.project, schema.storage)
-    return {
-        "name": schema.name,
-        "exists": True,
-        "resolution": recorded.resolution,
-        "service_area_changed": changed,
-        "stale_hours": {side: stale_hours(schema, side, area_changed=changed) for side in SIDES},
-        "tables": table_sizes(schema, tables),
-        "namespaces": namespace_rows(schema, policy, tables),
-        "namespaces_problem": problem,
-    }
 
 
 def _show_stream(stream: StreamHealth) -> None:
@@ -143,9 +100,7 @@ def _show_schema(schema: dict[str, Any]) -> None:
         return
     print(f"\nSchema {schema['name']}, resolution {schema['resolution']}")
     for side, hours in schema["stale_hours"].items():
-        listed = ", ".join(map(show_time, hours[:_HOURS_LISTED]))
-        more = " ..." if hours[_HOURS_LISTED:] else ""
-        detail = f" ({listed}{more} UTC)" if hours else ""
+        detail = f" ({first_few([show_time(hour) for hour in hours], 6)} UTC)" if hours else ""
         print(f"  {side}: {plural(len(hours), 'stale hour')}{detail}")
     if schema["service_area_changed"]:
         print("The service area setting differs from the one that the features were made with.")
@@ -162,7 +117,9 @@ def _show_sizes(schema: dict[str, Any]) -> None:
     print()
     write(Result(["table", "rows", "files", "size"], sizes))
     tables = [table for table in KEPT_TABLES if table in schema["tables"]]
-    rows = [[name, *(rows[t] for t in tables)] for name, rows in schema["namespaces"].items()]
+    rows = [
+        [name, *(rows.get(t, 0) for t in tables)] for name, rows in schema["namespaces"].items()
+    ]
     print()
     write(Result(["rows by namespace", *tables], rows))
     if schema["namespaces_problem"]:

@@ -3,18 +3,17 @@
 import heapq
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Self
 
+from hexlake.clients.kafka import Broker, Sender
+from hexlake.config.settings import SIDES, Feed
 from hexlake.demo import city
-from hexlake.engines.kafka import Broker, Sender
 from hexlake.reading.records import Record
-from hexlake.settings import SIDES
-from hexlake.stack.supervisor import Stack
-from hexlake.stream.messages import encode
+from hexlake.services.stack import Stack
 
 # The city is joined when its crowds have gathered.
 _SKIPPED = timedelta(minutes=40)
@@ -23,8 +22,8 @@ _SKIPPED = timedelta(minutes=40)
 class LiveCity:
     """Sends from a thread of its own, for as long as its `with` block lasts."""
 
-    def __init__(self, stack: Stack) -> None:
-        self._stack = stack
+    def __init__(self, stack: Stack, encode: Callable[[Feed, Record], bytes]) -> None:
+        self._stack, self._encode = stack, encode
         self._stopped = threading.Event()
         self._pool = ThreadPoolExecutor(1)
 
@@ -50,7 +49,7 @@ class LiveCity:
         for number, (event, side) in enumerate(events):
             if self._stopped.wait((event.event_time - datetime.now(UTC)).total_seconds()):
                 break
-            message = encode(settings.feed(side), Record(number, "", None, *event))
+            message = self._encode(settings.feed(side), Record(number, "", None, *event))
             senders[side].send(message, random.choice(topics[settings.topic(side)]))
         for sender in senders.values():
             sender.flush()

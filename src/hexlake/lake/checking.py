@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hexlake.engines.gateway import Session
-from hexlake.engines.statements import Statement
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
+from hexlake.base.statements import Statement
+from hexlake.base.templates import Values
+from hexlake.clients.flink_gateway import Session
 from hexlake.lake.jobs import JOBS_FILE, job_files, job_statements
 from hexlake.lake.schema import Schema
 
@@ -22,9 +23,9 @@ _NOT_PLANNABLE = re.compile(
 _VIEW_NAME = re.compile(r"CREATE\s+TEMPORARY\s+VIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?([\w`.]+)", re.I)
 
 
-def check_job(schema: Schema, job: str) -> tuple[int, list[Statement]]:
+def check_job(schema: Schema, job: str, values: Values) -> tuple[int, list[Statement]]:
     """Returns how many statements were checked, and those that cannot be without running them."""
-    statements = job_statements(schema, job)
+    statements = job_statements(schema, job, **values)
     unchecked = []
     with schema.stack.gateway().session() as session:
         for number, statement in enumerate(statements):

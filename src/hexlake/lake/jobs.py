@@ -4,12 +4,12 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hexlake.engines.statements import Statement, read_statements
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
+from hexlake.base.statements import Statement
+from hexlake.base.templates import Value, Values
+from hexlake.config.project import PACKAGED, Project
+from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
-from hexlake.project import PACKAGED, Project
-from hexlake.settings import SIDES
-from hexlake.templates import Value, Values
 
 JOBS_FILE = "sql/jobs.toml"
 
@@ -53,5 +53,5 @@ def job_statements(
     return [
         statement
         for name, placeholders in job_parts(schema, job, by_side, **values)
-        for statement in read_statements(schema.project, name, placeholders)
+        for statement in schema.project.statements(name, placeholders)
     ]

@@ -7,8 +7,11 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import combinations
 
-from hexlake.console import say, step, warn
-from hexlake.errors import HexlakeError
+from hexlake.base.background import in_background
+from hexlake.base.console import say, step, warn
+from hexlake.base.errors import HexlakeError
+from hexlake.base.period import Period, Span, show_time
+from hexlake.base.templates import Values
 from hexlake.lake.loads import (
     Load,
     between_gaps,
@@ -19,10 +22,8 @@ from hexlake.lake.loads import (
 )
 from hexlake.lake.recompute import Recomputed, recompute
 from hexlake.lake.writer import Writer
-from hexlake.period import Period, Span, show_time
 from hexlake.reading.staging import Staging
 from hexlake.reading.survey import Survey
-from hexlake.templates import Values
 
 # Each task keeps a Parquet file open for every day of its job, so this bounds the heap.
 DAYS_PER_JOB = 64
@@ -48,6 +49,9 @@ def store(
     replace: bool,
 ) -> Outcome:
     schema = writer.schema
+    counted = in_background(count_records, schema)
+    days = _day_groups(sorted({day for survey in surveys for day in survey.days}))
+    writer.prepare_job("ingest", side=side, may_be_stored=False, **days[0].placeholders())
     loads = read_loads(schema)
     ids = [load_id(side, survey.file.source) for survey in surveys]
     earlier = [loads[identity] for identity in ids if identity in loads]
@@ -57,10 +61,11 @@ def store(
     others = [load for load in loads.values() if load.side == side and load.id not in ids]
     _warn_of_overlaps(surveys, others)
 
+    before = counted.result()
     for load in earlier:
         if replace or load.state == "unloading":
             _remove_records(writer, load)
-    before = count_records(schema) if earlier else {}
+            before[load.id].clear()
     started_at = datetime.now(UTC)
     shared: Values = {**period.placeholders(), "side": side, "started_at": started_at}
     runs: list[Values] = [
@@ -79,15 +84,16 @@ def store(
                 **run,
             )
         ranges = [survey.time_range for survey in surveys if survey.time_range]
-        _ingest(writer, side, staging, sorted({day for survey in surveys for day in survey.days}))
+        _ingest(writer, side, staging, days, may_be_stored=any(before[each] for each in ids))
+    counted = in_background(count_records, schema)
     features = _recompute(writer, side, [*ranges, *(s for load in earlier for s in load.spans)])
     for run in runs:
         schema.run("finish_load", **run)
 
-    after = count_records(schema)
+    after = counted.result()
     added: Counter[str | None] = Counter()
     for identity in ids:
-        added += after[identity] - before.get(identity, Counter())
+        added += after[identity] - before[identity]
     return _outcome(ids, added, features)
 
 
@@ -150,16 +156,23 @@ def _remove_records(writer: Writer, load: Load) -> None:
         writer.schema.run("remove_records", load_id=load.id, side=load.side, source=load.source)
 
 
-def _ingest(writer: Writer, side: str, staging: Staging, days: list[date]) -> None:
+def _day_groups(days: list[date]) -> list[Period]:
+    """The period of each job that stores events."""
+    starts = [datetime.combine(day, time(), UTC) for day in days] or [Period().start]
+    groups = [starts[first : first + DAYS_PER_JOB] for first in range(0, len(starts), DAYS_PER_JOB)]
+    return [Period(group[0], group[-1] + timedelta(days=1)) for group in groups]
+
+
+def _ingest(
+    writer: Writer, side: str, staging: Staging, periods: list[Period], *, may_be_stored: bool
+) -> None:
     schema = writer.schema
     schema.storage.empty_folder(schema.staging_key)
     for number, part in enumerate(staging.parts()):
         schema.storage.put(f"{schema.staging_key}/part-{number}.json.gz", part)
-    starts = [datetime.combine(day, time(), UTC) for day in days] or [Period().start]
-    for first in range(0, len(starts), DAYS_PER_JOB):
-        group = starts[first : first + DAYS_PER_JOB]
-        period = Period(group[0], group[-1] + timedelta(days=1))
-        writer.run_job("ingest", lambda: None, side=side, **period.placeholders())
+    for period in periods:
+        writer.run_job("ingest", side=side, may_be_stored=may_be_stored, **period.placeholders())
+        may_be_stored = True  # every job gets the records that have no time
     schema.storage.empty_folder(schema.staging_key)
 
 

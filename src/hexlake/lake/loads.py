@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from hexlake.base.period import LONGEST_WINDOW, Period, Span
 from hexlake.lake.schema import Schema
-from hexlake.period import LONGEST_WINDOW, Period, Span
 from hexlake.reading.columns import Mapping
 
 # An event's last window ends 32 minutes after its minute began.

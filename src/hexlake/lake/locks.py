@@ -9,11 +9,11 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from threading import Event, Thread
 
-from hexlake.console import say
-from hexlake.engines.storage import Storage
-from hexlake.errors import HexlakeError
-from hexlake.files import locked
-from hexlake.stack.supervisor import Stack
+from hexlake.base.console import say
+from hexlake.base.errors import HexlakeError
+from hexlake.base.files import locked
+from hexlake.clients.s3 import Storage
+from hexlake.services.stack import Stack
 
 _SECONDS_BETWEEN_RENEWALS = 10
 _ABANDONED_AFTER = timedelta(minutes=2)

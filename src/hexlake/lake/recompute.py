@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hexlake.console import plural, say, step
-from hexlake.lake.frozen import Frozen
+from hexlake.base.background import in_background
+from hexlake.base.console import first_few, plural, say, step, warn
+from hexlake.base.period import HOUR, Period, floor_hour, show_time
+from hexlake.base.templates import Values
+from hexlake.lake.frozen_windows import Frozen
+from hexlake.lake.stream_frontier import first_open_window
 from hexlake.lake.writer import Writer
-from hexlake.period import HOUR, Period, floor_hour, show_time
-from hexlake.stream.frontier import first_open_window
 
 # Each task keeps a Parquet file open for every hour of its job, so this bounds the heap.
 HOURS_PER_JOB = 12
@@ -23,6 +25,13 @@ class Recomputed:
     #: The products whose features stayed as they were somewhere, because of retention.
     frozen: Sequence[str] = ()
 
+    def mention_frozen(self) -> None:
+        if self.frozen:
+            warn(
+                f"Retention has removed data of this period, for {first_few(self.frozen)}. "
+                "Features and rollups that would need the removed events stay as they are."
+            )
+
 
 def recompute(
     writer: Writer, side: str, period: Period, *, even_if_fresh: bool = False
@@ -30,6 +39,8 @@ def recompute(
     """Recomputes the stale hours that the period touches. It can be killed and run again."""
     schema = writer.schema
     period = period.whole_hours().until_now()
+    revisions = in_background(schema.run, "next_revision")
+    stored_files = in_background(schema.run, "feature_files", side=side)
     frozen = Frozen(schema, side, period)
     if frozen.has_expired_minutes:
         values = {"side": side, "even_if_fresh": even_if_fresh, **period.placeholders()}
@@ -48,7 +59,9 @@ def recompute(
             )
         period = Period(period.start, limit)
     # One is skipped: a stream may have taken it, and not logged anything yet.
-    revision = schema.run("next_revision")[0]["revision"] + 1
+    revision = revisions.result()[0]["revision"] + 1
+    if period.end - period.start <= HOURS_PER_JOB * HOUR:
+        writer.prepare_job(frozen.job(period), **_job_values(side, period))
     claimed = schema.run(
         "begin_hours",
         side=side,
@@ -59,7 +72,7 @@ def recompute(
     hours = [row["hour_start"] for row in claimed]
     if not hours:
         return Recomputed(frozen=frozen.products)
-    files = schema.run("feature_files", side=side)
+    files = stored_files.result()
     done = Recomputed()
     with step(f"Computing {plural(len(hours), 'hour')} of {side} features") as update:
 
@@ -72,6 +85,7 @@ def recompute(
             rows = _replace(writer, frozen.job(span), side, span, files, show_progress)
             schema.run("finish_hours", side=side, revision=revision, **span.placeholders())
             done = Recomputed(done.hours + len(group), done.rows + rows, frozen.products)
+    schema.stack.home.work_mark().touch()
     return done
 
 
@@ -91,6 +105,10 @@ def group_hours(
         yield group
 
 
+def _job_values(side: str, span: Period) -> Values:
+    return {"side": side, "features_table": "features", **span.placeholders()}
+
+
 def _replace(
     writer: Writer,
     job: str,
@@ -101,7 +119,7 @@ def _replace(
 ) -> int:
     """Returns the number of rows that the span now has."""
     schema = writer.schema
-    writer.run_job(job, show_progress, side=side, **span.placeholders())
+    writer.run_job(job, show_progress, **_job_values(side, span))
     files = [file for file in schema.run("feature_files", side=side) if file["hour_start"] in span]
     # An overwrite leaves alone the hours that got no row. They still have their old files.
     old_paths = {file["file_path"] for file in files_before}

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from hexlake.engines.statements import render_sql
+from hexlake.base.templates import Values
+from hexlake.config.settings import SIDES
 from hexlake.lake.jobs import job_files, job_parts
 from hexlake.lake.schema import Schema
-from hexlake.period import Period
-from hexlake.settings import SIDES
 
 _CONFIGURATION = (
     "catalogs/trino-catalog.properties",
@@ -14,15 +13,15 @@ _CONFIGURATION = (
 )
 
 
-def render_project(schema: Schema, folder: Path, period: Period) -> list[Path]:
+def render_project(schema: Schema, folder: Path, script_values: Values) -> list[Path]:
     project = schema.project
     contents = {}
     for job, files in job_files(project).items():
         has_sides = any(not side and "${side}" in project.read(name) for name, side in files)
         for side in SIDES if has_sides else SIDES[:1]:
             parts = [
-                f"-- {name}\n{render_sql(project, name, values)}"
-                for name, values in job_parts(schema, job, side=side, **period.placeholders())
+                f"-- {name}\n{project.render_sql(name, values)}"
+                for name, values in job_parts(schema, job, **{**script_values, "side": side})
             ]
             contents[f"{job}-{side}.sql" if has_sides else f"{job}.sql"] = "\n".join(parts)
     for name in _CONFIGURATION:

@@ -8,27 +8,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from hexlake.console import say, step
-from hexlake.engines.catalog import catalog_options
-from hexlake.engines.statements import json_batches, read_statements
-from hexlake.engines.storage import Storage
-from hexlake.engines.trino import Trino
-from hexlake.errors import HexlakeError
-from hexlake.files import locked
-from hexlake.namespaces import publishing
-from hexlake.own.kafka import connector_options
-from hexlake.period import Period
-from hexlake.serving.placeholders import publishing_placeholders
-from hexlake.settings import SIDES
-from hexlake.stack.supervisor import Stack
-from hexlake.templates import SqlFragment, Value, sql_options
+from hexlake.base.console import say, step
+from hexlake.base.errors import HexlakeError
+from hexlake.base.files import locked
+from hexlake.base.statements import json_batches
+from hexlake.base.templates import Value
+from hexlake.clients.s3 import Storage
+from hexlake.clients.trino import Trino, is_missing_table
+from hexlake.config.placeholders import catalog_options, setting_placeholders, side_placeholders
+from hexlake.services import namespace_policy
+from hexlake.services.stack import Stack
 
 if TYPE_CHECKING:
-    from hexlake.area import ServiceArea
+    from hexlake.config.service_area import ServiceArea
 
 LAYOUT_VERSION = 3
 
-_STATE_BACKENDS = {"heap": "hashmap", "rocksdb": "rocksdb"}
 TABLES = (
     *("events", "rejected_events", "features", "window_log", "loads"),
     *("expired_hours", "rollup_log", "area_names", "schema_info"),
@@ -42,6 +37,8 @@ _VIEWS = (
     ("bucket_status",),
 )
 
+
+_HEAVY_FILES = ("/compare_features.sql", "/compact.sql")
 
 #: What a writer does where the setting names another service area than the schema has.
 AreaChange = Literal["adopt", "adopt_unless_unset", "ignore"]
@@ -65,7 +62,7 @@ class Schema:
     def area(self) -> "ServiceArea | None":
         if not self.project.settings.service_area:
             return None
-        from hexlake.area import ServiceArea  # slow to import
+        from hexlake.config.service_area import ServiceArea  # slow to import
 
         return ServiceArea.configured(self.project.settings)
 
@@ -85,59 +82,39 @@ class Schema:
     def staging_key(self) -> str:
         return f"staging/{self.name}"
 
-    def placeholders(self, **overrides: Value) -> dict[str, Value]:
-        """The values that every SQL file may use."""
+    def placeholders(self, **own: Value) -> dict[str, Value]:
+        """The values that every SQL file may use, and the caller's `own`."""
         settings = self.project.settings
-        side = str(overrides.get("side", SIDES[0]))
-        feed = settings.feed(side)
         return {
             **self.stack.endpoints.placeholders(),
-            **Period().until_now().placeholders(),
-            "schema": self.name,
-            "resolution": self.configured.resolution,
+            **setting_placeholders(settings),
+            **(side_placeholders(settings, str(own["side"])) if "side" in own else {}),
             "service_area": self.configured.service_area,
-            "namespaces": self.address_of(publishing.policy_key(self.name)),
+            "namespaces": self.address_of(namespace_policy.policy_key(self.name)),
             "staging": self.address_of(self.staging_key),
-            "catalog_options": catalog_options(self.project, self.stack.endpoints),
-            "side": side,
-            "features_table": "features",
-            "job_name": f"hexlake {self.name} script",
-            "topic": settings.topic(side),
-            **{f"{part}_field": path for part, path in feed.paths().items()},
-            "kafka_options": sql_options(connector_options(settings.kafka)),
-            "timezone": feed.timezone,
-            "filter": SqlFragment(feed.filter.strip() or "TRUE"),
-            "allowed_lateness_ms": round(1000 * settings.allowed_lateness_seconds),
-            "idle_time_ms": round(1000 * settings.idle_seconds),
-            "parallelism": settings.parallelism,
-            "state_backend": _STATE_BACKENDS[settings.state_backend],
-            **publishing_placeholders(settings),
-            # `stream start` and `publish start` give these their real values.
-            "run": 0,
-            **{f"{each}_from": Period().start for each in SIDES},
-            "clock": "wall",
-            "start_offsets": "",
-            "closed_before_ms": 0,
-            "revision": 0,
-            "sink_generation": 0,
-            "checkpoints": self.address_of(f"scripts/{self.name}"),
-            **overrides,
+            "catalog_options": self._catalog_options,
+            **own,
         }
+
+    @cached_property
+    def _catalog_options(self) -> str:
+        return catalog_options(self.project, self.stack.endpoints)
 
     def trino(self) -> Trino:
         return Trino(self.stack.endpoints, self.name, self.client)
 
     def run_file(self, name: str, **values: Value) -> list[dict[str, Any]]:
         """Runs a file of Trino statements, and returns the last one's rows."""
+        is_light = name.startswith("sql/lake/") and not name.endswith(_HEAVY_FILES)
+        trino = Trino(self.stack.endpoints, self.name, self.client, is_light=is_light)
         records: list[dict[str, Any]] = []
-        trino = self.trino()
-        for statement in read_statements(self.project, name, self.placeholders(**values)):
+        for statement in self.project.statements(name, self.placeholders(**values)):
             records = trino.execute(statement).records()
         return records
 
     def stream_file(self, name: str, **values: Value) -> Iterator[dict[str, Any]]:
         """The rows of a file's one query, as they come."""
-        [query] = read_statements(self.project, name, self.placeholders(**values))
+        [query] = self.project.statements(name, self.placeholders(**values))
         result = self.trino().execute(query)
         return (dict(zip(result.columns, row, strict=True)) for row in result.rows)
 
@@ -155,9 +132,12 @@ class Schema:
 
         Upgrades an older layout, and refuses a newer one.
         """
-        if not self.run("find_schema_info"):
-            return None
-        rows = self.run("read_schema_info")
+        try:
+            rows = self.run("read_schema_info")
+        except HexlakeError as error:
+            if not is_missing_table(error):
+                raise
+            rows = []
         if not rows:
             return None
         if rows[0]["layout_version"] > LAYOUT_VERSION:
@@ -184,10 +164,10 @@ class Schema:
             raise HexlakeError(self.absence())
         return info
 
-    def prepare(self, area_change: AreaChange) -> None:
+    def prepare(self, area_change: AreaChange, *, create: bool) -> None:
         """Makes the schema exist and match the settings. The caller holds the schema's lock."""
-        recorded, wanted = self.recorded(), self.configured
-        publishing.adopt(self.project, self.storage)
+        recorded, wanted = self.recorded() if create else self.require(), self.configured
+        namespace_policy.adopt(self.project, self.storage)
         if self.area:
             self.storage.put(self.area.key, self.area.well_known_text.encode())
         if recorded is None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hexlake.console import plural, step
-from hexlake.lake.frozen import Frozen
+from hexlake.base.console import plural, step
+from hexlake.base.period import HOUR, Period
+from hexlake.lake.frozen_windows import Frozen
 from hexlake.lake.recompute import group_hours
+from hexlake.lake.stream_frontier import settled
 from hexlake.lake.writer import Writer
-from hexlake.period import HOUR, Period
-from hexlake.stream.frontier import settled
 
 # Trino holds the keys of one comparison in memory.
 _ROWS_PER_COMPARISON = 2_000_000
@@ -44,7 +44,7 @@ def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
             span = Period(max(group[0], period.start), min(group[-1] + HOUR, period.end))
             schema.run("create_recomputed")
             values = {"side": side, "features_table": "recomputed_features", **span.placeholders()}
-            writer.run_job(frozen.job(span), lambda: None, **values)
+            writer.run_job(frozen.job(span), **values)
             for part in _parts(span, schema.run("count_recomputed")):
                 minutes = schema.run("compare_features", side=side, **part.placeholders())
                 reports += [MinuteReport(**minute) for minute in minutes]

@@ -6,8 +6,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from hexlake.install import versions
-from hexlake.install.maven import Maven
+from hexlake.services.install import versions
+from hexlake.services.install.maven import Maven
 
 _HERE = Path(__file__).parent
 

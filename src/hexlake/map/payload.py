@@ -8,9 +8,9 @@ from typing import Any
 
 import h3.api.basic_int as h3
 
+from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.map.selection import Selection
-from hexlake.settings import SIDES
 
 RINGS = (0, 1, 2, 3, 4, 5, 10, 15, 20)
 WINDOWS = (1, 2, 4, 8, 16, 32)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from hexlake.console import plural
-from hexlake.errors import HexlakeError, UsageError
+from hexlake.base.console import plural
+from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.period import HOUR, MINUTE, Period, show_time
+from hexlake.base.templates import Values
 from hexlake.lake.schema import Schema
-from hexlake.period import HOUR, MINUTE, Period, show_time
-from hexlake.templates import Values
 
 #: Each has 54 values, and takes about 25 bytes of the file.
 MOST_ROWS = 400_000

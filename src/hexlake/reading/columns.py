@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
 from hexlake.reading.flags import PointOrder, ReadingFlags
 
 # For each part, tiers of usual names, compared without case or punctuation. The first tier that

@@ -5,23 +5,11 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from hexlake.errors import UsageError
-from hexlake.reading.flags import DateOrder
-from hexlake.reading.spellings import Undecided, full_year, split_time
+from hexlake.base.errors import UsageError
+from hexlake.base.time_spellings import DateOrder, Undecided, read_date, split_time
 
 # One date in this many may contradict the others, and is then a typing error.
 _DATES_PER_ERROR = 100
-
-
-@lru_cache(maxsize=4096)
-def read_date(numbers: Undecided, order: DateOrder) -> date | None:
-    parts = dict(zip(order.value, numbers, strict=True))
-    if len(parts["y"]) < 2 or len(parts["d"]) > 2:
-        return None
-    try:
-        return date(full_year(parts["y"]), int(parts["m"]), int(parts["d"]))
-    except ValueError:
-        return None
 
 
 def settle_order(file: str, times: Iterable[str]) -> DateOrder:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import h3.api.basic_int as h3
 
-from hexlake.area import ServiceArea
+from hexlake.config.service_area import ServiceArea
 
 _LARGEST_RING = 20
 _CELLS_IN_LARGEST_RING = 3 * _LARGEST_RING * (_LARGEST_RING + 1) + 1

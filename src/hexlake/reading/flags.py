@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-
-class DateOrder(StrEnum):
-    DMY = "dmy"
-    MDY = "mdy"
-    YMD = "ymd"
+from hexlake.base.time_spellings import DateOrder
 
 
 class PointOrder(StrEnum):

@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
-from hexlake.console import plural, say
-from hexlake.errors import UsageError
+from hexlake.base.console import plural, say
+from hexlake.base.errors import UsageError
 from hexlake.reading.content import Content, check_unpacked_size
 from hexlake.reading.table import UnreadableError, reading
 

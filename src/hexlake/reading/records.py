@@ -13,17 +13,17 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
-from hexlake.errors import HexlakeError
-from hexlake.period import Period
+from hexlake.base.errors import HexlakeError
+from hexlake.base.period import Period
+from hexlake.base.time_spellings import DateOrder, is_clock_alone
+from hexlake.base.times import TimeParser, check_format, find_zone
 from hexlake.reading.columns import choose_columns
 from hexlake.reading.content import Content
 from hexlake.reading.date_order import settle_order
-from hexlake.reading.flags import DateOrder, PointOrder, ReadingFlags
+from hexlake.reading.flags import PointOrder, ReadingFlags
 from hexlake.reading.formats.detection import open_table
 from hexlake.reading.places import Pair, parse_degrees, parse_point
-from hexlake.reading.spellings import is_clock_alone
 from hexlake.reading.table import MAX_RECORD_BYTES, Row, reading
-from hexlake.reading.times import TimeParser, check_format, find_zone
 
 _ROWS_SAMPLED = 20
 

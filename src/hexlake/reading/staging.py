@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import IO
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from hexlake.reading.records import Record
 
 # Flink reads the parts in parallel.

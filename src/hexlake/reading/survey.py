@@ -8,10 +8,10 @@ from functools import cached_property
 
 import h3.api.basic_int as h3
 
-from hexlake.area import ServiceArea
-from hexlake.names import is_name
-from hexlake.namespaces.policy import Policy
-from hexlake.period import Span
+from hexlake.base.names import is_name
+from hexlake.base.period import Span
+from hexlake.config.namespaces import Policy
+from hexlake.config.service_area import ServiceArea
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.formats.layout import count_values
 from hexlake.reading.gaps import Gaps

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 from zipfile import BadZipFile
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 
 MAX_RECORD_BYTES = 64 * 1024
 MAX_NESTING = 64

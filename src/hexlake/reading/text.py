@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
 from hexlake.reading.content import Content
 from hexlake.reading.table import MAX_RECORD_BYTES
 

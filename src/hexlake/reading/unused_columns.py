@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, timedelta
 
+from hexlake.base.time_spellings import split_time
+from hexlake.base.times import TimeParser
 from hexlake.reading.columns import usual_columns
 from hexlake.reading.places import parse_degrees, parse_point
 from hexlake.reading.records import EventFile
-from hexlake.reading.spellings import split_time
-from hexlake.reading.times import TimeParser
 
 _SAME_PLACE_DEGREES = 0.001
 

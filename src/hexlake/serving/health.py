@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from hexlake.engines.cluster import Cluster, is_running
+from hexlake.clients.flink_cluster import is_running
+from hexlake.clients.postgres import OnlineStoreError
+from hexlake.lake.live_jobs import active_publishers
 from hexlake.lake.schema import Schema
-from hexlake.serving.connecting import OnlineStoreError
-from hexlake.serving.job import active_publishers
 from hexlake.serving.store import opened
 
 
@@ -29,7 +29,7 @@ def publisher_health(schema: Schema) -> PublisherHealth | None:
     state, problem, served, was_published = "stopped", None, {}, False
     if jobs := active_publishers(schema):
         job = min(jobs, key=lambda job: job["start-time"])
-        cluster = Cluster(schema.stack.endpoints)
+        cluster = schema.stack.cluster()
         state = "running" if is_running(cluster.job(job["jid"])) else "restarting"
         if job["state"] != "INITIALIZING" and state == "restarting":
             problem = f"Its last failure: {cluster.last_failure(job['jid']) or 'none'}"

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from hexlake.names import is_name
+from hexlake.base.names import is_name
 
 
 def product_key(product: str) -> str:

@@ -10,15 +10,15 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from hexlake.console import step, warn
-from hexlake.durations import parse_duration
-from hexlake.engines.cluster import Cluster
-from hexlake.errors import HexlakeError
+from hexlake.base.console import step, warn
+from hexlake.base.durations import parse_duration
+from hexlake.base.errors import HexlakeError
+from hexlake.config.settings import SIDES
 from hexlake.lake.jobs import job_statements
+from hexlake.lake.live_jobs import active_publishers, publisher_name
 from hexlake.lake.schema import Schema, SchemaInfo
-from hexlake.serving.job import active_publishers, publisher_name
+from hexlake.serving.placeholders import run_placeholders
 from hexlake.serving.store import Store, opened
-from hexlake.settings import SIDES
 
 _SECONDS_TO_CATCH_UP = 120
 
@@ -66,7 +66,7 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
 
 
 def _start(schema: Schema, store: Store) -> None:
-    cluster = Cluster(schema.stack.endpoints)
+    cluster = schema.stack.cluster()
     name, slots = publisher_name(schema), schema.project.settings.publish_parallelism
     if not cluster.has_room(slots, spare=0):
         cluster.cancel(name)
@@ -81,9 +81,9 @@ def _start(schema: Schema, store: Store) -> None:
         turn_to_run()
     minutes = {row["side"]: row["minute"] for row in newest}
     floor = max(0, oldest_alive(schema) - 1)
-    firsts = {f"{side}_from": _end_of(max(floor, minutes.get(side, 0))) for side in SIDES}
-    values = {**firsts, "from": min(firsts.values())}
-    statements = job_statements(schema, "publish", job_name=name, run=run, **values)
+    firsts = {side: _end_of(max(floor, minutes.get(side, 0))) for side in SIDES}
+    values = run_placeholders(schema.project.settings, run, firsts)
+    statements = job_statements(schema, "publish", job_name=name, **values)
     try:
         with schema.stack.gateway().session() as session:
             job_id = session.run(statements)[0]["job id"]

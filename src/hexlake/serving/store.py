@@ -9,13 +9,14 @@ import psycopg
 from psycopg import sql
 from psycopg.rows import DictRow, dict_row
 
-from hexlake.engines.statements import render_sql
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
+from hexlake.base.templates import Value
+from hexlake.clients.postgres import explained
+from hexlake.config.endpoints import ONLINE
 from hexlake.lake.schema import Schema, SchemaInfo
-from hexlake.serving.connecting import explained, publisher_address
+from hexlake.services.online_addresses import publisher_address
+from hexlake.serving.placeholders import publishing_placeholders
 from hexlake.serving.product_keys import product_key
-from hexlake.stack.endpoints import ONLINE
-from hexlake.templates import Value
 
 LAYOUT_VERSION = 1
 
@@ -29,8 +30,12 @@ class Store:
 
     def run(self, name: str, **values: Value) -> list[dict[str, Any]]:
         """Runs a file of sql/online/, and returns the rows of its first statement."""
-        placeholders = self._schema.placeholders(layout_version=LAYOUT_VERSION, **values)
-        text = render_sql(self._schema.project, f"sql/online/{name}.sql", placeholders)
+        placeholders = self._schema.placeholders(
+            **publishing_placeholders(self._schema.project.settings),
+            layout_version=LAYOUT_VERSION,
+            **values,
+        )
+        text = self._schema.project.render_sql(f"sql/online/{name}.sql", placeholders)
         cursor = self.connection.execute(text.encode())
         return cursor.fetchall() if cursor.description else []
 

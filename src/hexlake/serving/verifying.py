@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.serving.product_keys import product_key
 from hexlake.serving.publisher import oldest_alive
 from hexlake.serving.store import Store, opened
-from hexlake.settings import SIDES
 
 # The lake and the store are read one after the other, and a minute takes a while to publish.
 _MINUTES_UNDER_WAY = 1

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from hexlake.engines.gateway import Session
-from hexlake.engines.rest import FlinkError
-from hexlake.engines.statements import Statement
-from hexlake.errors import HexlakeError, UsageError
-from hexlake.settings import SIDES, Settings
+from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.statements import Statement
+from hexlake.clients.flink_gateway import Session
+from hexlake.clients.flink_rest import FlinkError
+from hexlake.config.settings import SIDES, Settings
 
 
 def run_with_filters(session: Session, statements: Iterable[Statement], settings: Settings) -> None:

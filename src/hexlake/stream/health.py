@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from hexlake.engines.cluster import Cluster, is_running
+from hexlake.clients.flink_cluster import Cluster, is_running
+from hexlake.config.settings import SIDES
+from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
-from hexlake.settings import SIDES
-from hexlake.stream.frontier import complete_through
-from hexlake.stream.job import active_job
-from hexlake.stream.runs import Runs
+from hexlake.lake.stream_frontier import complete_through
+from hexlake.lake.stream_runs import Runs
 
 BUSY_SHARE_WARNED = 0.7
 SILENT_SECONDS_WARNED = 60
@@ -78,8 +78,8 @@ def stream_health(schema: Schema) -> StreamHealth | None:
         sides[side].complete_through = through
         sides[side].freshness_seconds = _age(1000 * through.timestamp())
     health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, sides)
-    if job := active_job(schema):
-        _add_job(health, Cluster(schema.stack.endpoints), job["jid"])
+    if job := active_stream(schema):
+        _add_job(health, schema.stack.cluster(), job["jid"])
     health.warnings = list(warnings(health))
     return health
 

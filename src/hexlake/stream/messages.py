@@ -4,9 +4,9 @@ import json
 from datetime import datetime
 from typing import Any
 
+from hexlake.config.settings import Feed
 from hexlake.reading.records import Record
 from hexlake.reading.table import MAX_RECORD_BYTES
-from hexlake.settings import Feed
 
 
 def encode(feed: Feed, record: Record) -> bytes:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from hexlake.engines.cluster import Cluster
-from hexlake.engines.kafka import Broker
-from hexlake.engines.results import Result
+from hexlake.clients.kafka import Broker
+from hexlake.clients.results import Result
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
 from hexlake.stream.filters import run_with_filters
+from hexlake.stream.placeholders import unmanaged_run
 from hexlake.stream.topics import ensure_topic, listed
 
 _RECORDS_PER_PARTITION = 4
@@ -35,12 +35,11 @@ def preview(schema: Schema, side: str) -> Result | None:
     starts = {n: max(oldest[n], end - _RECORDS_PER_PARTITION) for n, end in ends.items()}
     wanted = min(_MOST_RECORDS, sum(ends.values()) - sum(starts.values()))
     name = f"hexlake {schema.name} preview {secrets.token_hex(4)}"
-    statements = job_statements(
-        schema, "preview", side=side, job_name=name, clock="data", start_offsets=listed(starts)
-    )
+    values = unmanaged_run(schema) | {"clock": "data", "start_offsets": listed(starts)}
+    statements = job_statements(schema, "preview", side=side, job_name=name, **values)
     rows: list[Sequence[Any]] = []
     columns: Sequence[str] = []
-    cluster = Cluster(schema.stack.endpoints)
+    cluster = schema.stack.cluster()
     deadline: float | None = None
 
     def give_up_in_time() -> None:

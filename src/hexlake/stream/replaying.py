@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
-from hexlake.console import plural, step
-from hexlake.engines.kafka import Broker, Sender
-from hexlake.period import HOUR, LONGEST_WINDOW, floor_hour
+from hexlake.base.console import plural, step
+from hexlake.base.period import HOUR, LONGEST_WINDOW, floor_hour
+from hexlake.clients.kafka import Broker, Sender
+from hexlake.config.settings import Feed
 from hexlake.reading.records import Record
-from hexlake.settings import Feed
-from hexlake.stack.supervisor import Stack
+from hexlake.services.stack import Stack
 from hexlake.stream.messages import encode
 from hexlake.stream.topics import ensure_topic
 

@@ -4,25 +4,25 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from hexlake.console import say, step
-from hexlake.engines.cluster import Cluster
-from hexlake.engines.gateway import Session
-from hexlake.engines.kafka import Broker
-from hexlake.engines.statements import Statement, split
-from hexlake.errors import HexlakeError
+from hexlake.base.console import say, step
+from hexlake.base.errors import HexlakeError
+from hexlake.base.period import HOUR, Period, floor_hour
+from hexlake.base.statements import Statement, split
+from hexlake.base.templates import Values, sql_options
+from hexlake.base.times import EARLIEST
+from hexlake.clients.flink_cluster import Cluster
+from hexlake.clients.flink_gateway import Session
+from hexlake.clients.kafka import Broker
+from hexlake.config.kafka_options import connector_options
+from hexlake.config.settings import SIDES
 from hexlake.lake.jobs import job_statements
+from hexlake.lake.live_jobs import stream_name
 from hexlake.lake.schema import Schema
+from hexlake.lake.stream_runs import Run, Runs, restoring
 from hexlake.lake.writer import Writer
-from hexlake.own.kafka import connector_options
-from hexlake.period import HOUR, floor_hour
-from hexlake.reading.times import EARLIEST
-from hexlake.settings import SIDES
 from hexlake.stream.filters import run_with_filters
-from hexlake.stream.job import job_name
 from hexlake.stream.plan import StablePlan, stabilise
-from hexlake.stream.runs import Run, Runs, restoring
 from hexlake.stream.topics import Topics, listed
-from hexlake.templates import Values, sql_options
 
 _EMPTY_WINDOWS = (
     "`hexlake stream start --empty-windows` goes on from the same offsets with empty windows. "
@@ -33,7 +33,7 @@ _EMPTY_WINDOWS = (
 def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: bool) -> Run:
     """Returns once the job has completed a checkpoint. `clock` None keeps the last run's."""
     schema = writer.schema
-    runs, cluster = Runs(schema), Cluster(schema.stack.endpoints)
+    runs, cluster = Runs(schema), schema.stack.cluster()
     cluster.await_slots("stream", schema.project.settings.parallelism, schema.stack.check_alive)
     older = runs.all()
     previous, state = runs.resumable() or (None, None)
@@ -57,6 +57,7 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: 
         run = Run(number, clock, _closed_before(schema, drained if clock == "wall" else []), topics)
     by_side: dict[str, Values] = {
         side: {
+            **Period().placeholders(),
             "kafka_options": sql_options(
                 connector_options(settings.kafka) | confirmed[side].options()
             ),
@@ -69,7 +70,7 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: 
         schema,
         "stream",
         by_side,
-        job_name=job_name(schema),
+        job_name=stream_name(schema),
         clock=run.clock,
         revision=schema.run("next_revision")[0]["revision"],
         sink_generation=run.sink_generation,
@@ -77,7 +78,8 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: 
     )
     if state:
         say(f"Resuming from {'a savepoint' if '/savepoints/' in state else 'a checkpoint'}.")
-    with step("Starting the stream"), writer.session() as session:
+    with step("Starting the stream"):
+        session = writer.session()
         plan_key = runs.key(run, "plan.json")
         runs.delete(run)  # what an interrupted start may have left
         plan = compile_plan(schema, session, statements, plan_key, run.window_generation)
@@ -93,7 +95,7 @@ def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: 
             _await_checkpoint(schema, cluster, submit(session, schema.address_of(plan_key), state))
         except BaseException:
             with suppress(HexlakeError):
-                cluster.cancel(job_name(schema))
+                cluster.cancel(stream_name(schema))
                 if not runs.newest_state(run):
                     runs.delete(run)
             raise

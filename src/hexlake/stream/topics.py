@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict, dataclass
 from datetime import UTC
 
-from hexlake.console import say
-from hexlake.engines.kafka import Broker
-from hexlake.errors import HexlakeError, UsageError
+from hexlake.base.console import say
+from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.times import TimeParser
+from hexlake.clients.kafka import Broker
+from hexlake.config.settings import SIDES, Settings
 from hexlake.lake.schema import Schema
-from hexlake.reading.times import TimeParser
-from hexlake.settings import SIDES, Settings
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hexlake.console import plural, step, warn
-from hexlake.errors import HexlakeError
+from hexlake.base.console import first_few, plural, step, warn
+from hexlake.base.errors import HexlakeError
+from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
-from hexlake.settings import SIDES
 from hexlake.training.joining import features_of
 from hexlake.training.labels import Labels
 from hexlake.training.output import is_csv, write_parts
-
-_PRODUCTS_LISTED = 10
 
 
 def build(schema: Schema, labels: Labels, path: Path, delay: timedelta) -> Counter[str]:
@@ -59,5 +57,4 @@ def _warn_of_products(schema: Schema, products: set[str]) -> None:
 
 
 def _listed(products: set[str]) -> str:
-    names = [f"'{name}'" for name in sorted(products)[:_PRODUCTS_LISTED]]
-    return ", ".join(names) + " ..." * (len(products) > _PRODUCTS_LISTED)
+    return first_few([f"'{name}'" for name in sorted(products)])

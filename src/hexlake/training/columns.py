@@ -8,7 +8,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
 from hexlake.reading.formats.delimited import DelimitedTable
 from hexlake.reading.formats.parquet import ParquetTable
 from hexlake.reading.records import EventFile

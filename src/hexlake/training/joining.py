@@ -7,11 +7,10 @@ from datetime import timedelta
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hexlake.engines.statements import read_statements
-from hexlake.errors import HexlakeError
+from hexlake.base.errors import HexlakeError
+from hexlake.base.templates import SqlFragment
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
-from hexlake.templates import SqlFragment
 
 #: The name that the join's `window_end` gets, because labels may have one of their own.
 WINDOW_END = "features_window_end"
@@ -19,7 +18,7 @@ WINDOW_END = "features_window_end"
 
 def features_of(schema: Schema, keys: pa.Table, delay: timedelta) -> pa.Table:
     """The join's columns, in the order of the labels."""
-    [join] = read_statements(schema.project, "sql/training/join.sql", schema.placeholders())
+    [join] = schema.project.statements("sql/training/join.sql", schema.placeholders())
     content = pa.BufferOutputStream()
     pq.write_table(keys, content)
     with _workspace(schema) as folder:

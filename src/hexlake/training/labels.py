@@ -13,9 +13,9 @@ import h3.api.basic_int as h3
 import pyarrow as pa
 import shapely
 
-from hexlake.console import plural, say, step, warn
-from hexlake.errors import HexlakeError
-from hexlake.period import Period
+from hexlake.base.console import plural, say, step, warn
+from hexlake.base.errors import HexlakeError
+from hexlake.base.period import Period
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import find_contents
 from hexlake.reading.records import EventFile, Record

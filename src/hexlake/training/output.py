@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from hexlake.errors import UsageError
-from hexlake.formulas import FORMULA_STARTS, defused
+from hexlake.base.csv_formulas import FORMULA_STARTS, defused
+from hexlake.base.errors import UsageError
 
 _ENDINGS = (".parquet", ".csv")
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from hexlake.errors import UsageError
+from hexlake.base.errors import UsageError
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.layout import ROWS_SAMPLED, count_values, find_layout, usual_width
 from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC
 
-from hexlake.console import plural
-from hexlake.errors import UsageError
+from hexlake.base.console import plural
+from hexlake.base.errors import UsageError
+from hexlake.base.time_spellings import split_time
+from hexlake.base.times import TimeParser
 from hexlake.reading.columns import count_matches, list_columns
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.places import parse_point
-from hexlake.reading.spellings import split_time
-from hexlake.reading.times import TimeParser
 
 #: Of rows that are not empty. The header must be among them.
 ROWS_SAMPLED = 100

@@ -10,7 +10,7 @@ from typing import Any
 
 import openpyxl
 
-from hexlake.errors import HexlakeError, UsageError
+from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.reading.columns import count_matches
 from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags

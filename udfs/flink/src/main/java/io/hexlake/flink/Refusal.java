@@ -2,7 +2,7 @@ package io.hexlake.flink;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.hexlake.core.stream.Namespaces;
+import io.hexlake.core.namespaces.Namespaces;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,0 +1,87 @@
+package io.hexlake.flink.kafka;
+
+import static io.hexlake.records.TopicClock.NEVER;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/**
+ * A reader's whole state. It keeps the partitions of topics that it read earlier, so that going
+ * back to one doubles nothing.
+ *
+ * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER
+ */
+record Position(long watermark, long nextTick, Losses.State losses, List<Partition> partitions)
+    implements SourceSplit {
+  static final Position START = new Position(NEVER, NEVER, Losses.State.NONE, List.of());
+
+  /** The topic is named as by {@link TopicOptions#label}. */
+  record Partition(String topic, int number, long nextOffset, long recordMark) {}
+
+  @Override
+  public String splitId() {
+    return "position";
+  }
+
+  /** Savepoints hold this format, so every version must stay readable. */
+  static final class Serializer implements SimpleVersionedSerializer<Position> {
+    @Override
+    public int getVersion() {
+      return 2;
+    }
+
+    @Override
+    public byte[] serialize(Position position) throws IOException {
+      DataOutputSerializer out = new DataOutputSerializer(256);
+      out.writeLong(position.watermark);
+      out.writeLong(position.nextTick);
+      out.writeLong(position.losses.records());
+      out.writeInt(position.partitions.size());
+      for (Partition partition : position.partitions) {
+        out.writeUTF(partition.topic);
+        out.writeInt(partition.number);
+        out.writeLong(partition.nextOffset);
+        out.writeLong(partition.recordMark);
+      }
+      out.writeLong(position.losses.until());
+      out.writeInt(position.losses.foundAt().size());
+      for (Map.Entry<Integer, Long> loss : position.losses.foundAt().entrySet()) {
+        out.writeInt(loss.getKey());
+        out.writeLong(loss.getValue());
+      }
+      return out.getCopyOfBuffer();
+    }
+
+    @Override
+    public Position deserialize(int version, byte[] bytes) throws IOException {
+      if (version > getVersion()) {
+        throw new IOException("The stream's position has version " + version + ": upgrade Hexlake");
+      }
+      DataInputDeserializer in = new DataInputDeserializer(bytes);
+      long watermark = in.readLong();
+      long nextTick = in.readLong();
+      long recordsLost = in.readLong();
+      List<Partition> partitions = new ArrayList<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        partitions.add(new Partition(in.readUTF(), in.readInt(), in.readLong(), in.readLong()));
+      }
+      long lostUntil = 0;
+      Map<Integer, Long> foundAt = new HashMap<>();
+      if (version >= 2) {
+        lostUntil = in.readLong();
+        for (int left = in.readInt(); left > 0; left--) {
+          foundAt.put(in.readInt(), in.readLong());
+        }
+      }
+      Losses.State losses = new Losses.State(recordsLost, lostUntil, foundAt);
+      return new Position(watermark, nextTick, losses, partitions);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package io.hexlake.flink.kafka;
+
+import static org.apache.flink.configuration.ConfigOptions.key;
+
+import io.hexlake.records.RecordParser;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+
+/**
+ * The connector {@code hexlake-kafka}: one topic of JSON events, with the columns of {@link
+ * RecordRows}.
+ *
+ * <p>Flink's own Kafka table cannot tell a backlog from silence, moves time only on records, and
+ * forgets its watermark in a restore, while the windows remember theirs. This one reads all
+ * partitions in one task, which can therefore say exactly when a minute is closed and which events
+ * are late.
+ */
+public final class TopicTableFactory implements DynamicTableSourceFactory {
+  private enum Clock {
+    WALL,
+    DATA
+  }
+
+  /** Options with this prefix go to the Kafka clients. */
+  private static final String PROPERTIES = "properties.";
+
+  private static final ConfigOption<String> TOPIC = key("topic").stringType().noDefaultValue();
+
+  /** As 32 hexadecimal digits. The reader fails on a topic with another id. Empty takes any. */
+  private static final ConfigOption<String> TOPIC_ID = text("topic-id", "");
+
+  /** Counts the topics that have had this name. From 2 on, it is a part of each row's source. */
+  private static final ConfigOption<Integer> GENERATION =
+      key("topic-generation").intType().defaultValue(1);
+
+  private static final ConfigOption<String> TIME = text("field.time", "event_time");
+  private static final ConfigOption<String> LAT = text("field.lat", "lat");
+  private static final ConfigOption<String> LNG = text("field.lng", "lng");
+  private static final ConfigOption<String> ACTOR = text("field.actor", "actor_id");
+  private static final ConfigOption<String> PRODUCT = text("field.product", "product");
+  private static final ConfigOption<String> ZONE = text("timezone", "UTC");
+  private static final ConfigOption<Clock> CLOCK =
+      key("clock").enumType(Clock.class).defaultValue(Clock.WALL);
+  private static final ConfigOption<Duration> LATENESS = fiveSeconds("allowed-lateness");
+  private static final ConfigOption<Duration> IDLE_TIME = fiveSeconds("idle-time");
+
+  /** As "partition:offset,...", for partitions that have no state. */
+  private static final ConfigOption<String> START_OFFSETS = text("start-offsets", "");
+
+  /** Milliseconds since 1970. Minutes that end by then are closed from the start. */
+  private static final ConfigOption<Long> CLOSED_BEFORE =
+      key("closed-before").longType().defaultValue(0L);
+
+  @Override
+  public String factoryIdentifier() {
+    return "hexlake-kafka";
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of(TOPIC);
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    return Set.of(
+        TOPIC_ID,
+        GENERATION,
+        TIME,
+        LAT,
+        LNG,
+        ACTOR,
+        PRODUCT,
+        ZONE,
+        CLOCK,
+        LATENESS,
+        IDLE_TIME,
+        START_OFFSETS,
+        CLOSED_BEFORE);
+  }
+
+  @Override
+  public DynamicTableSource createDynamicTableSource(Context context) {
+    FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
+    helper.validateExcept(PROPERTIES);
+    RecordRows.checkColumns(context.getPhysicalRowDataType());
+    ReadableConfig table = helper.getOptions();
+    TopicOptions options =
+        new TopicOptions(
+            table.get(TOPIC),
+            table.get(TOPIC_ID),
+            table.get(GENERATION),
+            clientProperties(context.getCatalogTable().getOptions()),
+            List.of(TIME, LAT, LNG, ACTOR, PRODUCT).stream().map(table::get).toList(),
+            ZoneId.of(table.get(ZONE)),
+            table.get(CLOCK) == Clock.WALL,
+            table.get(LATENESS).toMillis(),
+            table.get(IDLE_TIME).toMillis(),
+            context.getConfiguration().get(PipelineOptions.AUTO_WATERMARK_INTERVAL).toMillis(),
+            offsets(table.get(START_OFFSETS)),
+            table.get(CLOSED_BEFORE));
+    // Refuses bad paths now, not in a running job.
+    RecordParser unused = new RecordParser(options.fieldPaths(), options.zone());
+    return new TopicTable(options);
+  }
+
+  private static Map<String, String> clientProperties(Map<String, String> options) {
+    Map<String, String> properties = new HashMap<>();
+    options.forEach(
+        (name, value) -> {
+          if (name.startsWith(PROPERTIES)) {
+            properties.put(name.substring(PROPERTIES.length()), value);
+          }
+        });
+    return properties;
+  }
+
+  private static Map<Integer, Long> offsets(String list) {
+    Map<Integer, Long> offsets = new HashMap<>();
+    for (String entry : list.isBlank() ? new String[0] : list.split(",", -1)) {
+      String[] parts = entry.strip().split(":", 2);
+      offsets.put(Integer.valueOf(parts[0]), Long.valueOf(parts[parts.length - 1]));
+    }
+    return offsets;
+  }
+
+  private static ConfigOption<String> text(String name, String byDefault) {
+    return key(name).stringType().defaultValue(byDefault);
+  }
+
+  private static ConfigOption<Duration> fiveSeconds(String name) {
+    return key(name).durationType().defaultValue(Duration.ofSeconds(5));
+  }
+}

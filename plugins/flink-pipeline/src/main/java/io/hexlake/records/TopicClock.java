@@ -1,0 +1,128 @@
+package io.hexlake.records;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * Decides how far event time has come on one topic. All times are milliseconds since 1970.
+ *
+ * <p>Each partition has a mark: its latest event time, less the allowed lateness. The topic is as
+ * far as its slowest partition. A partition stops holding the others back only when it is
+ * <em>silent</em>: the broker has confirmed, for the whole idle time, that nothing on time was left
+ * to read. So a backlog, back pressure or an outage is never taken for silence.
+ *
+ * <p>By the wall clock, a silent partition follows the clock. By the data clock, it follows the
+ * leading partition as that was one idle time ago. The delay lets records that were sent at the
+ * same moment as the leader's arrive first, however much event time they span.
+ */
+public final class TopicClock {
+  public static final long NEVER = Long.MIN_VALUE;
+
+  /** Later events are rejected as `future_time`, and move no mark. */
+  public static final long MOST_MILLIS_AHEAD = 5 * 60_000;
+
+  private static final long LEAD_SAMPLE_MILLIS = 100;
+  private static final long LEAD_KEPT_MILLIS = 60_000;
+
+  private static final class Partition {
+    long recordMark;
+    long silentMark = NEVER;
+    long lastOnTimeAt = NEVER;
+    long confirmedSince = NEVER;
+  }
+
+  private final boolean followsWallClock;
+  private final long lateness;
+  private final long idleTime;
+  private final Map<Integer, Partition> partitions = new HashMap<>();
+  private final NavigableMap<Long, Long> leadByTime = new TreeMap<>();
+  private long lead = NEVER;
+  private long lastOnTimeAt = NEVER;
+  private long lastLateAt = NEVER;
+
+  public TopicClock(boolean followsWallClock, long lateness, long idleTime) {
+    this.followsWallClock = followsWallClock;
+    this.lateness = lateness;
+    this.idleTime = idleTime;
+  }
+
+  /** The mark is a restored one, or NEVER. */
+  public void addPartition(int number, long recordMark) {
+    Partition partition = new Partition();
+    partition.recordMark = recordMark;
+    partitions.put(number, partition);
+    lead = Math.max(lead, recordMark);
+  }
+
+  /** An event whose minute is open. No mark passes the broker's time, whatever the event says. */
+  public void onEvent(int number, long eventTime, long brokerTime, long now) {
+    advance(number, Math.min(eventTime, brokerTime) - lateness - 1, now);
+  }
+
+  /** A promise that the partition will get no event from before the given time. */
+  public void onHeartbeat(int number, long time, long brokerTime, long now) {
+    advance(number, Math.min(time, brokerTime - lateness) - 1, now);
+  }
+
+  public void onLateEvent(long now) {
+    lastLateAt = now;
+  }
+
+  /** Everything that the partition held at the given time has been read. */
+  public void onCaughtUp(int number, long asOf) {
+    sampleLead(asOf);
+    Partition partition = partitions.get(number);
+    if (partition.confirmedSince == NEVER) {
+      partition.confirmedSince = asOf;
+    }
+    long idleSince = asOf - idleTime;
+    if (partition.confirmedSince > idleSince || partition.lastOnTimeAt > idleSince) {
+      return;
+    }
+    if (!followsWallClock) {
+      Map.Entry<Long, Long> earlierLead = leadByTime.floorEntry(idleSince);
+      partition.silentMark = earlierLead == null ? NEVER : earlierLead.getValue();
+    } else if (lastLateAt <= idleSince || lastOnTimeAt > idleSince) {
+      // A feed that sends only late events is behind, not silent. The clock waits for it.
+      partition.silentMark = asOf - lateness - 1;
+    }
+  }
+
+  /** Producers have probably lost the broker too, so they get a whole idle time to come back. */
+  public void onBrokerUnreachable() {
+    partitions.values().forEach(partition -> partition.confirmedSince = NEVER);
+  }
+
+  public long recordMark(int number) {
+    return partitions.get(number).recordMark;
+  }
+
+  /** The slowest partition's mark. It may fall when a silent partition wakes up. */
+  public long mark() {
+    long slowest = partitions.isEmpty() ? NEVER : Long.MAX_VALUE;
+    for (Partition partition : partitions.values()) {
+      slowest = Math.min(slowest, Math.max(partition.recordMark, partition.silentMark));
+    }
+    return slowest;
+  }
+
+  private void advance(int number, long mark, long now) {
+    Partition partition = partitions.get(number);
+    partition.recordMark = Math.max(partition.recordMark, mark);
+    partition.silentMark = NEVER;
+    partition.lastOnTimeAt = now;
+    lastOnTimeAt = now;
+    lead = Math.max(lead, mark);
+  }
+
+  /** The lead is noted no earlier than it was reached, which errs on the side of waiting. */
+  private void sampleLead(long asOf) {
+    long time = Math.max(asOf, lastOnTimeAt);
+    if (leadByTime.isEmpty() || time >= leadByTime.lastKey() + LEAD_SAMPLE_MILLIS) {
+      leadByTime.put(time, lead);
+      leadByTime.headMap(time - idleTime - LEAD_KEPT_MILLIS).clear();
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.hexlake.records;
+
+import static io.hexlake.records.EventTimes.NO_TIME;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RecordParserTest {
+  private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
+  private static final String MESSAGE =
+      """
+      {"other": {"at": 1, "list": [{"lat": 9}]}, "at": 1451624400123, "kind": " vän ",
+       "loc": {"lat": 40.5, "lng": "-73.25"}, "courier.id": 123456789012345678901234567890}""";
+
+  private final RecordParser parser =
+      new RecordParser(List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK);
+
+  @Test
+  void readsDottedPathsAndIgnoresTheRest() {
+    assertThat(parse(MESSAGE))
+        .isEqualTo(
+            new ParsedRecord(
+                null, 1451624400123000L, 40.5, -73.25, "123456789012345678901234567890", "vän"));
+  }
+
+  /** The file reader's tests use the same table, so the two cannot drift apart. */
+  @Test
+  void readsTimesAsTheFileReaderDoes() throws IOException {
+    List<String> lines = Files.readAllLines(Path.of("../../tests/cases/times.tsv"));
+    assertThat(lines).hasSizeGreaterThan(10);
+    for (String line : lines.subList(1, lines.size())) {
+      String[] parts = line.split("\t", -1);
+      long expected = NO_TIME;
+      if (!parts[1].equals("none")) {
+        Instant instant = Instant.parse(parts[1]);
+        expected = instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+      }
+      assertThat(parse("{\"at\": \"" + parts[0] + "\"}").epochMicros())
+          .as(line)
+          .isEqualTo(expected);
+      if (parts[0].matches("[0-9.e]+")) {
+        assertThat(parse("{\"at\": " + parts[0] + "}").epochMicros()).as(line).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void aValueOfTheWrongTypeIsMissing() {
+    assertThat(
+            parse("{\"at\": [1], \"loc\": {\"lat\": true, \"lng\": {\"x\": 1}}, \"kind\": null}"))
+        .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "null",
+        "[]",
+        "7",
+        "{",
+        "{\"at\": }",
+        "{} {}",
+        "{}x",
+        "{\"kind\": []}",
+        "{\"kind\": false}",
+        "{\"kind\": \"\\ud800\"}"
+      })
+  void whatIsNoEventIsMalformed(String message) {
+    assertThat(parse(message).problem()).isEqualTo("malformed");
+  }
+
+  @Test
+  void encodingsNestingAndSizeHaveLimits() {
+    assertThat(parser.parse(null).problem()).isEqualTo("malformed");
+    assertThat(parser.parse("{\"x\": \"é\"}".getBytes(ISO_8859_1)).problem())
+        .isEqualTo("malformed");
+    assertThat(parser.parse("{}".getBytes(UTF_16LE)).problem()).isEqualTo("malformed");
+    assertThat(parse("{\"x\":".repeat(64) + "1" + "}".repeat(64)).problem()).isNull();
+    assertThat(parse("{\"x\":".repeat(65) + "1" + "}".repeat(65)).problem()).isEqualTo("malformed");
+    assertThat(parse("{}" + " ".repeat(65_534)).problem()).isNull();
+    assertThat(parse("{}" + " ".repeat(65_535)).problem()).isEqualTo("too_large");
+  }
+
+  @Property(tries = 3000, seed = "1")
+  void damageNeverThrowsAndLeavesNothingBehind(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] damaged = MESSAGE.getBytes(UTF_8);
+    byte[] marks = "{}[]\":,.-+eE0\\uN\0".getBytes(UTF_8);
+    for (int left = 1 + random.nextInt(4); left > 0; left--) {
+      damaged[random.nextInt(damaged.length)] =
+          random.nextBoolean() ? marks[random.nextInt(marks.length)] : (byte) random.nextInt();
+    }
+    assertThat(parser.parse(damaged).problem()).isIn(null, "malformed");
+    assertThat(parse("{}")).isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null));
+  }
+
+  private ParsedRecord parse(String message) {
+    return parser.parse(message.getBytes(UTF_8));
+  }
+}

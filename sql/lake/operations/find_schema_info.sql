@@ -1,3 +1,0 @@
-SELECT table_name
-FROM information_schema.tables
-WHERE table_schema = '${schema}' AND table_name = 'schema_info';

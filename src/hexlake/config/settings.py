@@ -1,0 +1,133 @@
+"""The settings, and the values that each may have."""
+
+import re
+from dataclasses import field
+from datetime import UTC, timedelta
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic.dataclasses import dataclass
+
+from hexlake.base.durations import parse_duration
+from hexlake.base.errors import UsageError
+from hexlake.base.times import TimeParser, find_zone
+from hexlake.config.own_services import (
+    SECTIONS,
+    OwnCatalog,
+    OwnFlink,
+    OwnKafka,
+    OwnOnline,
+    OwnS3,
+    OwnTrino,
+    Section,
+)
+
+SETTINGS_FILE = "hexlake.toml"
+SIDES = ("demand", "supply")
+
+
+def _check_schema_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,62}", name):
+        raise ValueError("use up to 63 lower-case letters, digits and _, starting with a letter")
+    if name in {"information_schema", "system"}:
+        raise ValueError("that name is Trino's own, so choose another")
+    return name
+
+
+def _check_topic(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9._-]{0,249}", name):
+        raise ValueError("a topic's name has up to 249 letters, digits, dots, _ and -")
+    return name
+
+
+def _check_zone(name: str) -> str:
+    try:
+        return find_zone(name).key
+    except UsageError as error:
+        raise ValueError("use an IANA name, such as America/New_York") from error
+
+
+def _check_start(start: str) -> str:
+    if start not in {"earliest", "latest"} and TimeParser(UTC).parse(start) is None:
+        raise ValueError('use "earliest", "latest" or a time such as "2026-01-31 14:00Z"')
+    return start
+
+
+def _check_duration(text: str) -> str:
+    parse_duration(text)
+    return text
+
+
+def _check_time_to_live(text: str) -> str:
+    if parse_duration(text) < timedelta(minutes=2):
+        raise ValueError("use at least 2min, or each minute would expire before the next is served")
+    return text
+
+
+def _refuse_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("use a number")
+    return value
+
+
+WholeNumber = Annotated[int, BeforeValidator(_refuse_boolean)]
+Seconds = Annotated[float, BeforeValidator(_refuse_boolean), Field(le=86_400)]
+Duration = Annotated[str, BeforeValidator(str), AfterValidator(_check_duration)]
+RequiredPath = Annotated[str, Field(min_length=1)]
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
+class Feed:
+    """One side's topic, and how its records are read."""
+
+    topic: Annotated[str, AfterValidator(_check_topic)] = ""
+    time: RequiredPath = "event_time"
+    lat: RequiredPath = "lat"
+    lng: RequiredPath = "lng"
+    actor: str = "actor_id"
+    product: str = "product"
+    timezone: Annotated[str, AfterValidator(_check_zone)] = "UTC"
+    filter: str = ""
+    start: Annotated[str, BeforeValidator(str), AfterValidator(_check_start)] = "earliest"
+
+    def paths(self) -> dict[str, str]:
+        return {part: getattr(self, part) for part in ("time", "lat", "lng", "actor", "product")}
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
+class Settings:
+    schema: Annotated[str, AfterValidator(_check_schema_name)] = "hexlake"
+    resolution: Annotated[WholeNumber, Field(ge=0, le=15)] = 9
+    service_area: str = ""
+    allowed_lateness_seconds: Annotated[Seconds, Field(ge=0)] = 5
+    idle_seconds: Annotated[Seconds, Field(ge=0.5)] = 5
+    parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
+    state_backend: Literal["heap", "rocksdb"] = "heap"
+    partitions: Annotated[WholeNumber, Field(ge=1, le=1000)] = 3
+    keep_snapshots: Duration = "1h"
+    keep_orphans: Duration = "1d"
+    time_to_live: Annotated[Duration, AfterValidator(_check_time_to_live)] = "5min"
+    silent_minutes: Annotated[WholeNumber, Field(ge=1, le=32)] = 3
+    publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
+    publish_batch_rows: Annotated[WholeNumber, Field(ge=1, le=100_000)] = 1000
+    demand: Feed = field(default_factory=Feed)
+    supply: Feed = field(default_factory=Feed)
+    kafka: OwnKafka = field(default_factory=OwnKafka)
+    s3: OwnS3 = field(default_factory=OwnS3)
+    catalog: OwnCatalog = field(default_factory=OwnCatalog)
+    flink: OwnFlink = field(default_factory=OwnFlink)
+    trino: OwnTrino = field(default_factory=OwnTrino)
+    online: OwnOnline = field(default_factory=OwnOnline)
+
+    def own_services(self) -> dict[str, Section]:
+        """The sections that name a service."""
+        return {name: part for name in SECTIONS if (part := getattr(self, name)).address}
+
+    def feed(self, side: str) -> Feed:
+        return self.demand if side == "demand" else self.supply
+
+    def topic(self, side: str) -> str:
+        return self.feed(side).topic or f"{self.schema}.{side}"
+
+    def owns_topic(self, side: str) -> bool:
+        return self.topic(side) == f"{self.schema}.{side}"

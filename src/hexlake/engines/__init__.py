@@ -1,1 +1,0 @@
-"""Clients for Flink, Trino and the object store."""

@@ -1,0 +1,25 @@
+"""The windows that retention keeps a batch run from computing again."""
+
+from hexlake.base.period import HOUR, LONGEST_WINDOW, MINUTE, Period
+from hexlake.lake.schema import Schema
+
+
+class Frozen:
+    """Of one side, within a period of windows."""
+
+    def __init__(self, schema: Schema, side: str, period: Period) -> None:
+        self._hours = schema.run("frozen_hours", side=side, **period.placeholders())
+
+    @property
+    def products(self) -> list[str]:
+        return sorted({product for hour in self._hours for product in hour["products"]})
+
+    @property
+    def has_expired_minutes(self) -> bool:
+        return any(hour["has_expired_minutes"] for hour in self._hours)
+
+    def job(self, span: Period) -> str:
+        """The job that computes this span. The plain one is faster, and knows of no retention."""
+        reach = HOUR + LONGEST_WINDOW - MINUTE
+        is_touched = any(span.start - reach <= h["hour_start"] < span.end for h in self._hours)
+        return "features_beside_expired" if is_touched else "features"

@@ -1,0 +1,36 @@
+"""Where a stream's part of `features` begins."""
+
+from datetime import UTC, datetime
+
+from hexlake.base.period import MINUTE, Period
+from hexlake.lake.schema import Schema
+from hexlake.lake.stream_runs import Runs
+
+
+def complete_through(schema: Schema) -> dict[str, datetime]:
+    """By side, the newest window up to which a stream has committed everything."""
+    return {row["side"]: row["complete_through"] for row in schema.run("stream_frontier")}
+
+
+def first_open_window(schema: Schema, side: str) -> datetime | None:
+    """The first window that a running or resumable stream may still write. None without one."""
+    runs = Runs(schema).all()
+    if not runs:
+        return None
+    floor = datetime.fromtimestamp(runs[-1].closed_before[side] / 1000, UTC)
+    return max(floor, complete_through(schema).get(side, floor)) + MINUTE
+
+
+def settled(schema: Schema, side: str, period: Period) -> Period:
+    """The part of a period whose windows should be stored: not future, nor left to a stream."""
+    period = period.until_now()
+    return Period(period.start, min(period.end, first_open_window(schema, side) or period.end))
+
+
+def stale_hours(schema: Schema, side: str, *, area_changed: bool) -> list[datetime]:
+    """A change of area that the schema has yet to adopt makes every hour with events stale."""
+    period = settled(schema, side, Period())
+    rows = schema.run(
+        "occupied_hours" if area_changed else "stale_hours", side=side, **period.placeholders()
+    )
+    return [row["hour_start"] for row in rows]

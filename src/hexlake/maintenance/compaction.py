@@ -1,0 +1,99 @@
+"""Rewrites partitions of many files, or with deleted rows, as one sorted file each."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from hexlake.base.period import HOUR, Period
+from hexlake.base.templates import SqlFragment, as_text
+from hexlake.config.settings import SIDES
+from hexlake.lake.schema import Schema
+from hexlake.lake.stream_frontier import settled
+from hexlake.maintenance.tables import TIMELINES, Timeline
+
+# A closed partition is merged up to this size of file. Trino cuts files at twice that.
+_SMALL_BYTES = 512 << 20
+
+# A partition that still grows has only its tiny files merged, once there are enough of them.
+_TINY_BYTES = 8 << 20
+_TINY_FILES = 30
+
+
+@dataclass(frozen=True)
+class Partition:
+    """A table without partitions is one, which never closes."""
+
+    table: str
+    condition: str
+    files: int
+    bytes: int
+
+    #: Files of this size or more stay, unless rows of them are deleted.
+    below_bytes: int
+
+
+def due_partitions(
+    schema: Schema, tables: list[str], *, only_deletes: bool = False
+) -> list[Partition]:
+    closed = {side: settled(schema, side, Period()).end for side in SIDES}
+    return [part for table in tables for part in _due(schema, table, closed, only_deletes)]
+
+
+def _due(
+    schema: Schema, table: str, closed_before: Mapping[str, datetime], only_deletes: bool
+) -> Iterator[Partition]:
+    timeline = TIMELINES.get(table)
+    for row in schema.maintain(
+        "partition_files",
+        table=table,
+        partition_time=f'"partition".{timeline.column}_{timeline.unit}' if timeline else "NULL",
+        partition_side='"partition".side' if timeline and timeline.is_by_side else "NULL",
+        tiny_bytes=_TINY_BYTES,
+        small_bytes=_SMALL_BYTES,
+    ):
+        condition, is_closed = "TRUE", False
+        if timeline:
+            period = _period(timeline, row["partition_time"])
+            condition = _condition(timeline, period, row["side"])
+            is_closed = period.end <= (
+                closed_before[row["side"]] if table == "features" else datetime.now(UTC)
+            )
+        if is_closed:
+            is_crowded = row["small_files"] > 1
+        else:
+            # The stream is the only writer of its hours.
+            is_crowded = row["tiny_files"] >= _TINY_FILES and table != "features"
+        if row["delete_files"] or (is_crowded and not only_deletes):
+            below = _SMALL_BYTES if is_closed else _TINY_BYTES
+            yield Partition(table, condition, row["files"], row["bytes"], below)
+
+
+def _period(timeline: Timeline, value: int | date) -> Period:
+    """Iceberg names a day by its date, and numbers hours and months from 1970."""
+    if isinstance(value, date):
+        start = datetime.combine(value, time(), UTC)
+        return Period(start, start + timedelta(days=1))
+    if timeline.unit == "hour":
+        start = Period().start + value * HOUR
+        return Period(start, start + HOUR)
+    return Period(
+        *(datetime(1970 + n // 12, 1 + n % 12, 1, tzinfo=UTC) for n in (value, value + 1))
+    )
+
+
+def _condition(timeline: Timeline, period: Period, side: str | None) -> str:
+    time = timeline.column
+    condition = (
+        f"{time} >= TIMESTAMP '{as_text(period.start)} UTC' "
+        f"AND {time} < TIMESTAMP '{as_text(period.end)} UTC'"
+    )
+    return f"{condition} AND side = '{side}'" if side else condition
+
+
+def compact(schema: Schema, partition: Partition) -> None:
+    schema.maintain(
+        "compact",
+        table=partition.table,
+        partitions=SqlFragment(partition.condition),
+        below_bytes=partition.below_bytes,
+    )

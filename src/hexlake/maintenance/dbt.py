@@ -1,0 +1,96 @@
+"""Runs dbt on a schema, with the connection filled in."""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from hexlake.base.errors import HexlakeError
+from hexlake.config.own_services import read_secret
+from hexlake.lake.leftover_queries import end_queries
+from hexlake.lake.schema import Schema
+from hexlake.services.install.dbt import dbt_packages
+
+_OUTPUT_LINES_SHOWN = 20
+_SECONDS_TO_STOP = 5
+
+
+def run_dbt(
+    schema: Schema, arguments: Sequence[str], **streams: Any
+) -> "subprocess.CompletedProcess[str]":
+    project = schema.project
+    work = schema.stack.home.path / "dbt" / schema.name
+    label = f"hexlake-{secrets.token_hex(8)}"
+    defaults = {
+        "DBT_PROJECT_DIR": next(r for r in project.roots if (r / "dbt_project.yml").is_file()),
+        "DBT_PROFILES_DIR": project.path("profiles.yml").parent,
+        "DBT_TARGET_PATH": work / "target",
+        "DBT_LOG_PATH": work / "logs",
+        "DBT_USE_COLORS": os.environ.get("DBT_USE_COLORS", sys.stdout.isatty()),
+    }
+    env = {
+        **os.environ,
+        **{name: str(value) for name, value in defaults.items()},
+        "PYTHONPATH": str(dbt_packages()),
+        "HEXLAKE_SCHEMA": schema.name,
+        "HEXLAKE_DBT_LABEL": label,
+        **_connection(schema),
+    }
+    # Without this program's own packages.
+    command = [
+        sys.executable,
+        "-S",
+        "-P",
+        "-c",
+        "from dbt.cli.main import cli; cli(prog_name='dbt')",
+    ]
+    with subprocess.Popen([*command, *arguments], env=env, text=True, **streams) as dbt:
+        try:
+            output, _ = dbt.communicate()
+        except KeyboardInterrupt:
+            _stop(dbt)
+            with suppress(HexlakeError):
+                end_queries(schema.stack, "running_dbt_queries", label=label)
+            raise
+    return subprocess.CompletedProcess(dbt.args, dbt.returncode, output)
+
+
+def _stop(dbt: "subprocess.Popen[str]") -> None:
+    """After SIGINT, dbt cancels the queries of its models itself, but not those of an operation."""
+    dbt.send_signal(signal.SIGINT)
+    with suppress(subprocess.TimeoutExpired):
+        dbt.communicate(timeout=_SECONDS_TO_STOP)
+    dbt.kill()
+
+
+def _connection(schema: Schema) -> dict[str, str]:
+    """The variables that profiles.yml reads."""
+    own, url = schema.project.settings.trino, urlsplit(schema.stack.endpoints.url("trino"))
+    return {
+        "HEXLAKE_TRINO_SCHEME": url.scheme,
+        "HEXLAKE_TRINO_HOST": url.hostname or "",
+        "HEXLAKE_TRINO_PORT": str(url.port or (443 if url.scheme == "https" else 80)),
+        "HEXLAKE_TRINO_USER": own.user,
+        "HEXLAKE_TRINO_CA_FILE": own.ca_file,
+        "HEXLAKE_DBT_TARGET": "password" if own.url and own.password else "local",
+        "DBT_ENV_SECRET_TRINO_PASSWORD": read_secret(own.password) if own.url else "",
+        "no_proxy": url.hostname or "",
+        # The HTTP library would let these override the profile's certificate.
+        **dict.fromkeys(["REQUESTS_CA_BUNDLE"] * bool(own.ca_file), own.ca_file),
+    }
+
+
+def build_rollups(schema: Schema) -> None:
+    arguments = ["run", "--select", "+features_history", "--no-use-colors"]
+    result = run_dbt(schema, arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if result.returncode != 0:
+        ending = "\n".join(result.stdout.strip().splitlines()[-_OUTPUT_LINES_SHOWN:])
+        raise HexlakeError(
+            f"dbt could not build the rollups, so nothing was removed. It ended with:\n{ending}",
+            result.stdout,
+        )

@@ -1,1 +1,0 @@
-"""Services of the user's own, which Hexlake neither installs nor starts."""

@@ -1,0 +1,155 @@
+"""Reads the files of a `load` or `replay`, and says what it finds."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from hexlake.base.console import plural, printable, say, step, warn
+from hexlake.base.errors import HexlakeError
+from hexlake.base.period import Period
+from hexlake.config.namespaces import NAMESPACES_FILE, Policy, parse_policy
+from hexlake.config.project import Project
+from hexlake.config.service_area import ServiceArea
+from hexlake.reading.diagnostics import advice, doubts
+from hexlake.reading.estimate import RowEstimate
+from hexlake.reading.flags import ReadingFlags
+from hexlake.reading.inputs import find_contents
+from hexlake.reading.records import EventFile, Record
+from hexlake.reading.survey import Survey
+
+_ROWS_WITHOUT_ASKING = 100_000_000
+
+_PAYLOAD_SHOWN = 160
+
+#: Takes a file's source and one of its records.
+Keep = Callable[[str, Record], None]
+
+
+class Intake:
+    """It reads its files once, by `preview` or by `read`."""
+
+    def __init__(
+        self,
+        project: Project,
+        names: Sequence[Path],
+        flags: ReadingFlags,
+        start: str | None = None,
+        end: str | None = None,
+    ) -> None:
+        self.period = Period.from_flags(start, end, flags.timezone)
+        self.surveys: list[Survey] = []
+        self._project = project
+        self._names = names
+        self._flags = flags
+        self._area = ServiceArea.configured(project.settings)
+        self._resolution = project.settings.resolution
+        self._estimate = RowEstimate(self._resolution, self._area)
+
+    @property
+    def rejected(self) -> Counter[str]:
+        return sum((survey.rejected for survey in self.surveys), Counter())
+
+    @property
+    def rows(self) -> int:
+        return sum(survey.rows for survey in self.surveys)
+
+    @property
+    def skipped(self) -> int:
+        return sum(survey.file.skipped for survey in self.surveys)
+
+    @property
+    def feature_rows(self) -> int:
+        """An estimate, to the two digits that it has."""
+        rows = self._estimate.rows()
+        return round(rows, 2 - len(str(rows)))
+
+    @property
+    def is_huge(self) -> bool:
+        return self._estimate.rows() > _ROWS_WITHOUT_ASKING
+
+    def preview(self) -> None:
+        self._read(lambda _source, _record: None)
+
+    def read(self, keep: Keep, *, yes: bool) -> None:
+        """Reads every file to its end. Refuses no rows and, without `yes`, what looks wrong."""
+        self._read(keep)
+        if not self.rows:
+            where = " between --from and --to" if self.skipped else ""
+            raise HexlakeError(f"There is no row{where}. Nothing was stored.")
+        for survey in [] if yes else self.surveys:
+            if survey.is_mostly_rejected:
+                raise HexlakeError(
+                    f"Most rows of {survey.file.name} would be rejected: "
+                    f"{by_reason(survey.rejected)} of {survey.rows:,}.\n"
+                    f"{rejected_examples(survey)}"
+                    "Nothing was stored. If these rows really are bad, add --yes to go on."
+                )
+        if self.is_huge and not yes:
+            raise HexlakeError(f"{self.huge_warning()}\nNothing was stored.")
+
+    def _read(self, keep: Keep) -> None:
+        with ExitStack() as scratch:
+            # All are opened first, so that a fault in the last is told before the first is read.
+            files: dict[str, EventFile] = {}
+            for content in find_contents(self._names, scratch):
+                file = EventFile(content, self._flags)
+                if (twin := files.setdefault(file.source, file)) is not file:
+                    say(f"{file.name} has the same content as {twin.name}, so it is read once.")
+            policy = self._policy()
+            for file in files.values():
+                self.surveys.append(
+                    Survey(file, self._resolution, self._area, policy, self._estimate)
+                )
+                _read_file(self.surveys[-1], self.period, keep)
+
+    def _policy(self) -> Policy:
+        try:
+            return parse_policy(self._project.read(NAMESPACES_FILE))
+        except HexlakeError as error:
+            warn(f"{error} What it would reject is not foreseen here.")
+            return Policy()
+
+    def huge_warning(self) -> str:
+        coarser = max(0, self._resolution - 2)
+        return (
+            f"This would write about {self.feature_rows:,} feature rows, because one lone event "
+            "makes 40,352. Add --yes to go on, or make it smaller:\n"
+            "  - load a shorter period, with --from and --to\n"
+            "  - set a service_area in hexlake.toml\n"
+            "  - use another schema at a coarser resolution, as in "
+            f"HEXLAKE_RESOLUTION={coarser} hexlake load --schema coarse ..."
+        )
+
+
+def _read_file(survey: Survey, period: Period, keep: Keep) -> None:
+    file, mapping = survey.file, survey.file.mapping
+    with step(f"Reading {file.name}") as update:
+        say(f"  {file.format}\n  {mapping.describe()}")
+        for record in file.records(period):
+            survey.add(record)
+            keep(file.source, record)
+            if survey.rows % 20_000 == 0:
+                update(plural(survey.rows, "row"))
+    if file.mapping.date_order != mapping.date_order:
+        say(f"  Dates were read in the order {file.mapping.date_order}, which fits the whole file.")
+    if any(file.local_times):
+        hint = " Give --timezone if they are local." * (mapping.timezone == "UTC")
+        say(f"  Times without a zone were read as {mapping.timezone}.{hint}")
+    for doubt in doubts(survey):
+        warn(f"{file.name}: {doubt}")
+    survey.advice = list(advice(survey))
+
+
+def rejected_examples(survey: Survey) -> str:
+    lines = [
+        f"row {record.position}, {reason}: {record.payload[:_PAYLOAD_SHOWN]}".replace("\n", " ")
+        for reason, record in survey.rejected_samples
+    ]
+    lines += survey.advice
+    return "".join(f"  {line}\n" for line in lines)
+
+
+def by_reason(rejected: Mapping[str, int]) -> str:
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in Counter(rejected).most_common())
+    return printable(plural(sum(rejected.values()), "row") + f" ({reasons})" * bool(reasons))

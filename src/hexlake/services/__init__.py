@@ -1,0 +1,1 @@
+"""Installs and runs the local services, and prepares those of the user's own."""

@@ -1,1 +1,0 @@
-"""The local services: their configuration, processes and health."""

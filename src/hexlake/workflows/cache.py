@@ -1,0 +1,56 @@
+"""Reads the figures of Trino's cache, and advises a filter."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from hexlake.base.errors import HexlakeError
+from hexlake.lake.schema import Schema
+from hexlake.services import cache_advice
+from hexlake.services.stack import Stack
+
+
+@dataclass(frozen=True)
+class CacheFigures:
+    """The rows of the queries in sql/cache/."""
+
+    tables: list[dict[str, Any]]
+    workers: list[dict[str, Any]]
+    problems: list[str]
+
+    @property
+    def capacity_bytes(self) -> int:
+        return sum(worker["capacity_bytes"] for worker in self.workers)
+
+    def advice(self) -> dict[str, Any]:
+        """The content of a filter file that fits the disks."""
+        advice = cache_advice.advise(self.tables, self.capacity_bytes)
+        if not advice["databases"]:
+            raise HexlakeError(
+                "No table that fits the cache has been read repeatedly since Trino started. "
+                "Run your usual queries, and then ask again."
+            )
+        return advice
+
+
+def read_figures(stack: Stack) -> CacheFigures:
+    stack.up({"trino"})
+    try:
+        tables, nodes = (
+            Schema(stack).run_file(f"sql/cache/{n}.sql") for n in ("tables", "workers")
+        )
+    except HexlakeError as error:
+        if "does not exist" not in str(error):
+            raise
+        raise HexlakeError("Trino's catalog `lake` runs without the cache plugin.") from error
+    workers = [node for node in nodes if node["is_worker"]]
+    problems = [
+        f"On {n['node_id']}, the cache {n['folder_problem']}."
+        for n in workers
+        if n["folder_problem"]
+    ]
+    problems += [
+        f"catalogs/cache-filter.json is broken, so the last good one stays: {n['filter_problem']}"
+        for n in nodes
+        if n["filter_problem"]
+    ]
+    return CacheFigures(tables, workers, problems)

@@ -1,0 +1,45 @@
+"""How a workflow gets its schema, to read or to write."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from hexlake.lake.live_jobs import active_publishers
+from hexlake.lake.schema import AreaChange, Schema
+from hexlake.lake.writer import Writer, sole_writer
+from hexlake.services.stack import ENGINES, Stack
+
+
+def existing_schema(stack: Stack, *more_groups: str) -> Schema:
+    """Starts Trino, and refuses a schema that has no tables."""
+    stack.up({"trino", *more_groups})
+    schema = Schema(stack)
+    schema.require()
+    return schema
+
+
+@contextmanager
+def writing(
+    stack: Stack,
+    groups: Collection[str] = ENGINES,
+    *,
+    create: bool = True,
+    area_change: AreaChange = "adopt_unless_unset",
+) -> Iterator[Writer]:
+    """Starts the services, takes the schema's lock, and creates the schema if need be.
+
+    Afterwards, a running publisher is told of what was written.
+    """
+    stack.up(groups)
+    with sole_writer(stack) as writer:
+        writer.schema.prepare(area_change, create=create)
+        yield writer
+        if active_publishers(writer.schema):
+            from hexlake.serving.publisher import follow_batch  # slow to import
+
+            follow_batch(writer.schema)
+
+
+def prepared_schema(stack: Stack, groups: Collection[str] = ENGINES) -> Schema:
+    """Creates the schema if need be, and holds no lock afterwards."""
+    with writing(stack, groups, area_change="ignore") as writer:
+        return writer.schema

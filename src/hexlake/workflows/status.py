@@ -1,0 +1,64 @@
+"""What the services, tables, stream and publisher are doing. Looking starts nothing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from hexlake.base.background import in_background
+from hexlake.config.endpoints import ONLINE
+from hexlake.config.settings import SIDES
+from hexlake.lake.schema import Schema
+from hexlake.lake.stream_frontier import stale_hours
+from hexlake.maintenance.tables import namespace_rows, own_tables, table_sizes
+from hexlake.services.namespace_policy import in_force
+from hexlake.services.stack import Stack
+from hexlake.services.status import ServiceStatus, service_statuses
+from hexlake.serving.health import PublisherHealth, publisher_health
+from hexlake.stream.health import StreamHealth, stream_health
+
+
+@dataclass
+class Status:
+    """A part is None where there is none, or where its services do not run."""
+
+    services: dict[str, ServiceStatus]
+    schema: dict[str, Any] | None = None
+    stream: StreamHealth | None = None
+    publisher: PublisherHealth | None = None
+
+    @property
+    def has_failed_service(self) -> bool:
+        return any(service.log is not None for service in self.services.values())
+
+
+def read_status(stack: Stack) -> Status:
+    status = Status({service.name: service for service in service_statuses(stack)})
+    schema, is_own = Schema(stack), stack.endpoints.is_own
+    needed = ("minio", "postgres", "trino")
+    if all(is_own(name) or status.services[name].state == "running" for name in needed):
+        status.schema = _schema_status(schema)
+        status.stream = stream_health(schema) if status.schema["exists"] else None
+    if ONLINE in stack.home.started_services() or is_own(ONLINE):
+        status.publisher = publisher_health(schema)
+    return status
+
+
+def _schema_status(schema: Schema) -> dict[str, Any]:
+    recorded = schema.recorded()
+    if recorded is None:
+        return {"name": schema.name, "exists": False}
+    changed = recorded.service_area != schema.configured.service_area
+    stale = {s: in_background(stale_hours, schema, s, area_changed=changed) for s in SIDES}
+    tables = own_tables(schema)
+    policy, problem = in_force(schema.project, schema.storage)
+    rows = in_background(namespace_rows, schema, policy, tables)
+    sizes = table_sizes(schema, tables)
+    return {
+        "name": schema.name,
+        "exists": True,
+        "resolution": recorded.resolution,
+        "service_area_changed": changed,
+        "stale_hours": {side: stale[side].result() for side in SIDES},
+        "tables": sizes,
+        "namespaces": rows.result(),
+        "namespaces_problem": problem,
+    }

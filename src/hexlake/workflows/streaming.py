@@ -1,0 +1,78 @@
+"""Starts, previews, stops and forgets a schema's stream."""
+
+from collections.abc import Callable
+
+from hexlake.base.console import warn
+from hexlake.base.errors import HexlakeError
+from hexlake.clients.results import Result
+from hexlake.config.settings import SIDES, Settings
+from hexlake.lake.live_jobs import active_stream
+from hexlake.lake.locks import schema_lock
+from hexlake.lake.schema import Schema
+from hexlake.lake.stream_runs import Run, Runs
+from hexlake.services.stack import EVERYTHING, Stack
+from hexlake.stream import starting, stopping
+from hexlake.stream.preview import preview
+from hexlake.workflows.opening import prepared_schema, writing
+
+
+def start_stream(
+    stack: Stack,
+    clock: str | None = None,
+    parallelism: int | None = None,
+    *,
+    empty_windows: bool = False,
+    new_topic: bool = False,
+) -> Run | None:
+    """Returns None if it was running already."""
+    _warn_of_shared_topic(stack.project.settings)
+    if parallelism:
+        stack = Stack(stack.project.with_settings(parallelism=parallelism))
+    with writing(stack, EVERYTHING) as writer:
+        if not active_stream(writer.schema):
+            return starting.start(writer, clock, empty_windows=empty_windows, new_topic=new_topic)
+        running = Runs(writer.schema).all()[-1].clock
+        if (clock or running) != running or parallelism or empty_windows or new_topic:
+            raise HexlakeError(
+                f"The stream is already running, by the {running} clock. "
+                "To change it, run `hexlake stream stop` first."
+            )
+        return None
+
+
+def preview_stream(stack: Stack, show: Callable[[str, Result | None], None]) -> None:
+    """Hands over each side's newest records as the stream would read them, or None for none."""
+    _warn_of_shared_topic(stack.project.settings)
+    schema = prepared_schema(stack, EVERYTHING)
+    for side in SIDES:
+        show(side, preview(schema, side))
+
+
+def stop_stream(stack: Stack) -> bool:
+    """Returns whether it was running."""
+    if not active_stream(Schema(stack)):
+        return False
+    stack.up({"flink"})
+    with schema_lock(stack):
+        return stopping.stop(Schema(stack))
+
+
+def reset_stream(stack: Stack, *, force: bool = False) -> bool:
+    """Deletes the state of a stream that is not running, and returns whether there was any.
+
+    A crash may have left some tables a commit behind the others. Unless `force` gives those
+    records up, they are committed first, because the next stream begins after what is stored.
+    """
+    stack.up(())
+    if force or not stopping.interrupted_run(Schema(stack)):
+        with schema_lock(stack):
+            return stopping.delete_runs(Schema(stack))
+    with writing(stack, area_change="ignore") as writer:
+        if interrupted := stopping.interrupted_run(writer.schema):
+            stopping.complete_commits(writer, *interrupted)
+        return stopping.delete_runs(writer.schema)
+
+
+def _warn_of_shared_topic(settings: Settings) -> None:
+    if settings.topic("demand") == settings.topic("supply") and not settings.demand.filter:
+        warn("Both sides read the same topic with no filter, so each event is demand and supply.")
