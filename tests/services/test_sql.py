@@ -5,6 +5,13 @@ import json
 
 import pytest
 
+from hexlake.base.statements import split
+from hexlake.config.project import Project
+from hexlake.config.settings import Settings
+from hexlake.services.stack import Stack
+from hexlake.workflows.querying import Engine, run_sql
+from support.lake import CHECKOUT
+
 AWKWARD = """-- a comment is no flag
     select cast(617733135596519423 as bigint) as cell, 'a,"b";c' as note, '=1+1' as formula,
         cast(null as int) as nothing, -2 as negative
@@ -44,6 +51,20 @@ def test_a_script_stops_at_the_line_of_its_error(lake):
     assert "42" in result.stdout
     assert "43" not in result.stdout
     assert "script.sql:4: Trino: Column 'nope' cannot be resolved" in result.stderr
+
+
+def test_a_routine_stays_one_statement(stack):
+    routine = """with function twice(x integer) returns integer
+        begin if x > 0 then return 2 * x; end if; return 0; end
+        select twice(21) as n; select 1 as m"""
+    assert stack.run("sql", "--format", "csv", routine).stdout == "n\n42\nm\n1\n"
+
+
+def test_a_workflow_returns_its_result_and_prints_none(lake, monkeypatch, capsys):
+    monkeypatch.setenv("HEXLAKE_HOME", str(lake.home))
+    stack, rows = Stack(Project(CHECKOUT, Settings(schema=lake.schema))), []
+    run_sql(stack, split("select 6 * 7"), Engine.TRINO, lambda result: rows.extend(result.rows))
+    assert (rows, capsys.readouterr().out) == ([[42]], "")
 
 
 def test_a_schema_that_is_not_there_is_named(lake):

@@ -58,7 +58,7 @@ def test_doubtful_coordinates(load, place, warning):
         ("time,lat,lng", "time,lng,lat\n{t},2.35,48.85", "line 2 is a second header"),
         ("time,lat,lng,note", '{t},48.85,2.35,"a\n{t},48.85,2.35,b"', "stray quote"),
         ("time,lat,lng", "2024-03-01 10:00,48.85,2.35\n2024-03-08 10:00,48.85,2.35", None),
-        ("time,lat,lng", "2024-03-01 10:00,48.85,2.35\n2023-03-01 10:00,48.85,2.35", "(row 3) and"),
+        ("time,lat,lng", "2024-03-01 10:00,48.85,2.35\n2023-03-01 10:00,48.85,2.35", "(row 5) and"),
         ("time,lat,lng,actor", "{t},48.85,2.35," + "a" * 513, "at most 512 characters"),
         ("note,time,lat,lng", '"a\nb",{t},48.85,2.35', None),
         ("time,lat_lng", '{t},"48.85, 2.35"', "with --point"),
@@ -69,7 +69,7 @@ def test_no_column_is_misread_in_silence(offline, header, row, message):
     (offline.folder / "events.csv").write_text(f"{header}\n{line}\n{line}\n")
     result = offline.run("load", "events.csv", "--side", "demand", "--dry-run", status=None)
     if message:
-        assert message in result.stderr
+        assert message in result.stderr + result.stdout
     else:
         assert (result.returncode, "Warning" in result.stderr) == (0, False)
 

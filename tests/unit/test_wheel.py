@@ -30,8 +30,8 @@ def test_it_holds_the_program_and_the_sources_of_the_jars(unpacked):
 
 
 def test_init_copies_the_checkouts_files_from_it(unpacked, offline):
-    offline.run("init", "copy", PYTHONPATH=str(unpacked))
+    offline.run("init", "copy", "--add", "sql", PYTHONPATH=str(unpacked))
     copy = offline.folder / "copy"
     assert (copy / "hexlake.toml").read_text() == (CHECKOUT / "hexlake.toml").read_text()
-    for folder in ("sql", "catalogs", "gateway-config"):
+    for folder in ("sql", "catalogs", "gateway-config", "service-config"):
         assert contents(copy / folder) == contents(CHECKOUT / folder)
