@@ -27,7 +27,8 @@ def with_archive(command: list[str], workspace: Path) -> list[str]:
     recipe = [command[0], *flags, *command[at : at + 2]]
     release = (Path(command[0]).parents[1] / "release").read_text()
     digest = hashlib.sha256(repr((release, recipe)).encode()).hexdigest()[:12]
-    archive = cache_folder() / "classes" / command[at + 2].rpartition(".")[2] / f"{digest}.jsa"
+    kind = re.sub(r"(-worker)?-\d+$", "", workspace.name)
+    archive = cache_folder() / "classes" / kind / f"{digest}.jsa"
     if archive.exists():
         return [command[0], f"-XX:SharedArchiveFile={archive}", *command[1:]]
     write_json(workspace / _RECIPE, {"archive": str(archive), "command": recipe})
