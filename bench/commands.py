@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,21 +40,15 @@ class Cost:
     cpu_seconds: Mapping[str, float]
 
 
-def timed(bench: Bench, *arguments: str) -> Cost:
+def cost_of(bench: Bench, work: Callable[[], object]) -> Cost:
     before, began = cpu_seconds(bench.schema().stack), time.monotonic()
-    bench.run(*arguments)
-    return _since(bench, before, began)
-
-
-def idle(bench: Bench, seconds: float) -> Cost:
-    before, began = cpu_seconds(bench.schema().stack), time.monotonic()
-    time.sleep(seconds)
-    return _since(bench, before, began)
-
-
-def _since(bench: Bench, before: Mapping[str, float], began: float) -> Cost:
+    work()
     seconds, after = time.monotonic() - began, cpu_seconds(bench.schema().stack)
     return Cost(seconds, {name: after[name] - before.get(name, 0) for name in after})
+
+
+def timed(bench: Bench, *arguments: str) -> Cost:
+    return cost_of(bench, lambda: bench.run(*arguments))
 
 
 def load_one_event(bench: Bench, number: int) -> Cost:
@@ -95,7 +89,7 @@ def measure(launcher: Path, size: Size) -> tuple[dict[str, Cost], list[object]]:
         live.run("stream", "start")
         live.run("publish", "start")
         time.sleep(size.idle_seconds)
-        costs["idle"] = idle(live, size.idle_seconds)
+        costs["idle"] = cost_of(live, lambda: time.sleep(size.idle_seconds))
         if len(live.schema().stack.cluster().active_jobs("hexlake idle ")) != 2:
             raise SystemExit("The stream or the publisher has ended")
     return costs, list(results)

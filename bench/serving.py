@@ -16,7 +16,6 @@ from bench.support.harness import Bench, chosen_size, own_stack, percentile, rep
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.base.console import say
 from hexlake.base.times import EARLIEST
-from hexlake.clients.flink_cluster import Cluster
 from hexlake.config.settings import SIDES, Settings
 from hexlake.lake.jobs import job_statements
 from hexlake.online import Client, Status
@@ -128,7 +127,7 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int, seconds: fl
         began, before = arrived()
         time.sleep(seconds)
         ended, after = arrived()
-        Cluster(schema.stack.endpoints).cancel("sweep")
+        schema.stack.cluster().cancel("sweep")
         if after >= bench.query("SELECT COUNT(*) FROM features")[0][0]:
             raise SystemExit("The lake ran out of rows. Give more --minutes")
         check_rows(bench, store.connection.execute(_SAMPLE).fetchall())

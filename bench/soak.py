@@ -8,7 +8,6 @@ from bench.support.feeding import streaming
 from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import live_heap_bytes
 from hexlake.base.console import say
-from hexlake.clients.flink_cluster import Cluster
 from hexlake.lake.live_jobs import active_stream
 
 
@@ -31,7 +30,7 @@ def sample(bench: Bench) -> tuple[int, int]:
     """The bytes of live heap and of the last checkpoint."""
     schema = bench.schema()
     job = active_stream(schema) or {}
-    checkpoint = Cluster(schema.stack.endpoints).last_checkpoint(job["jid"]) or {}
+    checkpoint = schema.stack.cluster().last_checkpoint(job["jid"]) or {}
     return live_heap_bytes(schema.stack, "taskmanager-1"), checkpoint["state_size"]
 
 

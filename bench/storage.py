@@ -11,7 +11,6 @@ from bench.support.feeding import FIRST_MINUTE, fill, start_of
 from bench.support.harness import Bench, chosen_size, own_stack, report
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.base.console import say
-from hexlake.clients.flink_cluster import Cluster
 from hexlake.lake.live_jobs import active_stream
 from hexlake.maintenance.tables import own_tables, table_sizes
 
@@ -42,7 +41,7 @@ def stream_hours(bench: Bench, city: list[cities.City], size: Size) -> None:
     with bench.edited("sql/pipeline/stream/session.sql", "", only_on_request):
         bench.run("stream", "start", "--clock", "data")
     schema = bench.schema()
-    cluster, operators = Cluster(schema.stack.endpoints), Operators(schema.stack)
+    cluster, operators = schema.stack.cluster(), Operators(schema.stack)
     job_id = (active_stream(schema) or {})["jid"]
     for first in range(FIRST_MINUTE, FIRST_MINUTE + 60 * size.hours, size.minutes_per_commit):
         minutes = range(first, first + size.minutes_per_commit)

@@ -7,7 +7,6 @@ from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, fill, start_of
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators, cpu_seconds, process_of
-from hexlake.clients.flink_cluster import Cluster
 from hexlake.lake.live_jobs import active_stream
 
 
@@ -67,7 +66,7 @@ def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
 
     schema = bench.schema()
     cluster, task_manager = (
-        Cluster(schema.stack.endpoints),
+        schema.stack.cluster(),
         process_of(schema.stack, "taskmanager-1"),
     )
     operators = Operators(schema.stack)

@@ -10,7 +10,6 @@ from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.base.period import Period
 from hexlake.base.statements import Statement, split
-from hexlake.clients.flink_cluster import Cluster
 from hexlake.lake.jobs import job_files, job_statements
 from hexlake.lake.schema import Schema
 from hexlake.services.stack import EVERYTHING
@@ -88,7 +87,7 @@ def throughput(course: Course, name: str, *, discard: bool) -> float:
     """Times the minutes that close at the job's last operator, once it has warmed up."""
     bench = course.bench
     stack = bench.using(schema=name).schema().stack
-    operators, cluster = Operators(stack), Cluster(stack.endpoints)
+    operators, cluster = Operators(stack), stack.cluster()
     with writing(stack, EVERYTHING) as writer:
         session = writer.session()
         statements = _statements(writer.schema, name == "reference", discard)

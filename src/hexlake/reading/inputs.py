@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
-from hexlake.base.console import plural, say
+from hexlake.base.console import first_few, plural, say
 from hexlake.base.errors import UsageError
 from hexlake.reading.content import Content, check_unpacked_size
 from hexlake.reading.table import UnreadableError, reading
@@ -56,7 +56,7 @@ def _data_files(place: str, paths: Sequence[PurePath]) -> list[PurePath]:
     visible = [p for p in paths if not any(part.startswith((".", "_", "~$")) for part in p.parts)]
     data = [p for p in visible if _DATA_NAME.fullmatch(p.name) and not _NOTE_NAME.fullmatch(p.name)]
     if others := [str(path) for path in sorted(set(paths) - set(data))]:
-        listed = ", ".join(others[:_NAMES_LISTED]) + " ..." * (len(others) > _NAMES_LISTED)
+        listed = first_few(others, _NAMES_LISTED)
         say(f"Passing over {plural(len(others), 'file')} in {place}: {listed}")
     if not data:
         raise UnreadableError("it holds no file with a usual ending, such as .csv or .json")
