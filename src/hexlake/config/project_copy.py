@@ -25,7 +25,7 @@ _INTERNAL = (
 
 def copy_packaged(target: Path, added: Sequence[str] = ()) -> int:
     """Makes a project folder, and returns how many files it copied. Overwrites nothing."""
-    wanted = _wanted(added)
+    wanted = _wanted(_packaged(), added)
     if taken := [name for name in wanted if (target / name).exists()]:
         way_out = (
             "Add --update to bring it up to date" if _origin(target) else "Choose another folder"
@@ -47,9 +47,10 @@ def update(target: Path, added: Sequence[str] = ()) -> tuple[list[str], list[str
             f"{target} was not made by `hexlake init`, so there is nothing to update."
         )
     added = [*read_json(target / ORIGIN_FILE).get("added", []), *added]
-    wanted = _wanted(added)
+    hashes = _packaged()
+    wanted = _wanted(hashes, added)
     done, to_merge = [], []
-    for name, packaged in _packaged().items():
+    for name, packaged in hashes.items():
         path, former = target / name, target / former_name(name)
         if former.exists() and not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -90,13 +91,12 @@ def outdated(folder: Path) -> Iterator[str]:
 def _changed(origin: dict[str, str]) -> list[str]:
     """The settings are the user's, and any release reads them."""
     packaged = _packaged()
-    names = sorted({*origin, *_wanted(())} - {SETTINGS_FILE})
+    names = sorted({*origin, *_wanted(packaged, ())} - {SETTINGS_FILE})
     return [name for name in names if origin.get(name) != packaged.get(name)]
 
 
-def _wanted(added: Sequence[str]) -> dict[str, str]:
+def _wanted(packaged: dict[str, str], added: Sequence[str]) -> dict[str, str]:
     """What a user would edit, and the files and folders that they asked for."""
-    packaged = _packaged()
     for place in added:
         if not any(_lies_in(name, [place]) for name in packaged):
             raise UsageError(f"--add '{place}' is no packaged file or folder, such as sql/online.")

@@ -85,7 +85,7 @@ class Intake:
                     f"{rejected_examples(survey)}"
                     "Nothing was stored. If these rows really are bad, add --yes to go on."
                 )
-        if self.is_huge and not yes:
+        if not yes and self.is_huge:
             raise HexlakeError(f"{self.huge_warning()}\nNothing was stored.")
 
     def _read(self, keep: Keep) -> None:

@@ -29,7 +29,7 @@ class CatalogDatabase(Postgres):
         return (
             "SET log_min_error_statement = panic;\n"
             # Trino connects anew for each table of each query, and hashing its password 4,096
-            # times took a sixth of its time. Nobody can guess a password of 160 random bits.
+            # times took a seventh of its time. Nobody can guess a password of 160 random bits.
             "SET scram_iterations = 1;\n"
             f"ALTER ROLE {self.owner} PASSWORD '{self.password}';\n"
             f"{self.project.read('catalogs/postgres-catalog.sql')}"
