@@ -84,6 +84,9 @@ def test_a_second_home_survives_interruption_death_and_a_taken_port(stack, tmp_p
 
         with socket.create_server(("127.0.0.1", second.port("postgres"))):
             assert second.run("sql", "--format", "csv", "select x from kept.t").stdout == "x\n7\n"
+        # Another client's write needs a node that has the lake, as soon as a start has returned.
+        write = "create table kept.parts with (partitioning = array['x']) as select * from kept.t"
+        assert second.query(write) == [(1,)]
     finally:
         second.run("down")
         bystander.kill()

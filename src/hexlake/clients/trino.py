@@ -20,6 +20,7 @@ from hexlake.config.endpoints import CATALOG, Endpoints
 from hexlake.config.own_services import read_secret
 
 _SECONDS_TO_FIND_NODES = 20
+_NO_NODES = "nodes is empty"
 _QUEUED_MILLIS_UNMENTIONED = 2000
 
 
@@ -83,7 +84,9 @@ def _submit(cursor: dbapi.Cursor, text: str) -> None:
             cursor.execute(text)
             return
         except exceptions.TrinoQueryError as error:
-            if error.error_name != "NO_NODES_AVAILABLE" or time.monotonic() > deadline:
+            # A write to a partitioned table says so in words only.
+            lacks_nodes = error.error_name == "NO_NODES_AVAILABLE" or error.message == _NO_NODES
+            if not lacks_nodes or time.monotonic() > deadline:
                 raise
             time.sleep(0.5)
 

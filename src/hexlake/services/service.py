@@ -77,8 +77,12 @@ class Service(ABC):
     @abstractmethod
     def is_healthy(self) -> bool: ...
 
+    def is_ready(self) -> bool:
+        """Asked only after a start, so it may cost more than a look at the service's health."""
+        return self.is_healthy()
+
     def initialise(self) -> None:  # noqa: B027
-        """Runs after each start, once healthy."""
+        """Runs after each start, once ready."""
 
     def jvm_flags(self, name: str) -> list[str]:
         """Those of a project file with one to a line, and those that tie the JVM to this home."""

@@ -253,7 +253,7 @@ class Stack:
         process = self.process(service.name)
         if not process.is_alive():
             raise HexlakeError(f"{_obituary(process)}\nRemove the cause and try again.")
-        if not service.is_healthy():
+        if not service.is_ready():
             return False
         service.initialise()
         process.mark_ready()

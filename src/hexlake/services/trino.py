@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from hexlake.base.errors import HexlakeError
+from hexlake.clients.trino import Trino, is_missing_table
 from hexlake.config.catalog_options import SECRET_VARIABLE
 from hexlake.config.endpoints import CATALOG, HOST, Endpoints
 from hexlake.config.project import Project
@@ -119,3 +121,16 @@ class TrinoNode(Service):
             return True
         nodes = self.probe(COORDINATOR, "/v1/node") or []
         return any(node["uri"].startswith(f"{self.address()}/") for node in nodes)
+
+    def is_ready(self) -> bool:
+        """For up to 5 seconds after a node answers, Trino gives it no work on the lake."""
+        if not self.is_healthy():
+            return False
+        if self.name == COORDINATOR and self._has_workers:
+            return True
+        [query] = self.project.statements("sql/cache/ready_workers.sql", {})
+        try:
+            workers = Trino(self.endpoints, "system").execute(query).records()
+        except HexlakeError as error:
+            return is_missing_table(error)  # a catalog without the cache cannot tell
+        return {"node_id": self.name} in workers
