@@ -11,7 +11,7 @@ import httpx
 
 from bench.cache import workload
 from bench.cache.proxy import Read, SlowProxy
-from bench.support.harness import Bench, chosen_size, own_stack, report
+from bench.support.harness import CHECKOUT, Bench, chosen_size, own_stack, report
 from hexlake.base.console import say
 from hexlake.services.install import versions
 from hexlake.services.install.java import java
@@ -116,7 +116,7 @@ def shadow_error(bench: Bench, uncached_reads: list[Read]) -> float:
         table = "recent" if "/recent" in read.path else "archive"
         for start in range(read.start - read.start % PAGE_BYTES, read.end, PAGE_BYTES):
             pages[table][read.path, start] = min(PAGE_BYTES, read.file_length - start)
-    sql = (bench.folder / "sql/cache/tables.sql").read_text().replace("system.", "ours.system.")
+    sql = (CHECKOUT / "sql/cache/tables.sql").read_text().replace("system.", "ours.system.")
     estimates = {row[1]: row[8] for row in bench.query(sql)}
     return float(max(abs(estimates[t] / sum(sizes.values()) - 1) for t, sizes in pages.items()))
 
