@@ -12,7 +12,7 @@ from bench.support.harness import CHECKOUT, Bench, chosen_size, own_stack, repor
 from bench.support.meters import cpu_seconds
 from hexlake.base.console import say
 
-RELEASE = "22d1f9f"
+RELEASE = (CHECKOUT / "tests/released/COMMIT").read_text().strip()
 
 # One event gives 1,261 cells a row in each of 32 minutes.
 _ROWS_OF_AN_EVENT = 40_352

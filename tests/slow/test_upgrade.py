@@ -23,7 +23,7 @@ from support.stream import Stream
 
 pytestmark = pytest.mark.upgrade
 
-RELEASE = "22d1f9f"
+RELEASE = (CHECKOUT / "tests/released/COMMIT").read_text().strip()
 HERE = (48.85, 2.35)
 NOTHING_STALE = {"demand": [], "supply": []}
 

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from hexlake.config import project_copy
+from hexlake.config.origin import ORIGIN_FILE
 from hexlake.config.project import PACKAGED, Project
 from hexlake.config.settings import Settings
 
@@ -60,6 +61,13 @@ def test_internal_files_are_copied_on_request_and_then_stay(offline, folder):
     assert [path.name for path in (folder / INTERNAL).parent.iterdir()] == ["list_loads.sql"]
     assert (folder / "sql/online/lookup.sql").is_file()
     assert "no packaged file" in offline.run("init", ".", "--update", "--add", "x", status=2).stderr
+
+
+def test_an_update_passes_over_an_added_folder_that_is_no_longer_packaged(offline, folder):
+    origin = folder / ORIGIN_FILE
+    origin.write_text(json.dumps(json.loads(origin.read_text()) | {"added": ["sql/dropped"]}))
+    offline.run("init", ".", "--update", "--add", INTERNAL)
+    assert (folder / INTERNAL).is_file()
 
 
 def test_an_update_removes_internal_copies_unless_they_are_edited(offline, folder):

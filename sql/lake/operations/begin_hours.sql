@@ -27,5 +27,4 @@ WHERE in_stale_hour OR ${even_if_fresh};
 
 SELECT DISTINCT DATE_TRUNC('hour', window_end) AS hour_start
 FROM window_log
-WHERE side = '${side}' AND writer = 'batch' AND revision = ${revision}
-ORDER BY hour_start;
+WHERE side = '${side}' AND writer = 'batch' AND revision = ${revision};

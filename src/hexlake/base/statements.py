@@ -36,6 +36,10 @@ _OPENS_A_BLOCK = {
 _NAMES_AN_END = {"CASE", "IF", "LOOP", "WHILE"}
 
 
+_FLINK_SESSION_ONLY = re.compile(
+    r"(SET|RESET|USE|(UN)?LOAD MODULE|ADD JAR|CREATE CATALOG|(CREATE|DROP) TEMPORARY"
+    r"|CREATE DATABASE DEFAULT_CATALOG)\b"
+)
 _SKIPPED = {Comment, Comment.Single, Whitespace}
 
 
@@ -60,6 +64,11 @@ class Statement:
 
     #: The first few keywords and names, in upper case.
     opening: str
+
+    @property
+    def changes_only_session(self) -> bool:
+        """Whether Flink can run it early or in vain, with nothing stored."""
+        return bool(_FLINK_SESSION_ONLY.match(self.opening))
 
     def failure(self, message: str, line: int = 1, details: str = "") -> HexlakeError:
         """An error at the given line of this statement."""

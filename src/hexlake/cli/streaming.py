@@ -45,14 +45,15 @@ def start(
         streaming.preview_stream(stack, partial(_show_preview, stack.project.settings))
         say("The stream was not started, and nothing was stored.")
         return
-    run = streaming.start_stream(
+    started = streaming.start_stream(
         stack, clock, parallelism, empty_windows=empty_windows, new_topic=new_topic
     )
-    if run is None:
+    if started is None:
         print("The stream is already running.")
         return
+    run, kafka_servers = started
     print(f"The stream is running, by the {run.clock} clock.")
-    print(f"Kafka   {Stack(stack.project).endpoints.kafka_servers}")  # its port may be new
+    print(f"Kafka   {kafka_servers}")
     for side in SIDES:
         print(f"{side:<7} {run.topics[side]}")
 

@@ -25,7 +25,9 @@ _INTERNAL = (
 
 def copy_packaged(target: Path, added: Sequence[str] = ()) -> int:
     """Makes a project folder, and returns how many files it copied. Overwrites nothing."""
-    wanted = _wanted(_packaged(), added)
+    hashes = _packaged()
+    _check_added(hashes, added)
+    wanted = _wanted(hashes, added)
     if taken := [name for name in wanted if (target / name).exists()]:
         way_out = (
             "Add --update to bring it up to date" if _origin(target) else "Choose another folder"
@@ -46,8 +48,9 @@ def update(target: Path, added: Sequence[str] = ()) -> tuple[list[str], list[str
         raise HexlakeError(
             f"{target} was not made by `hexlake init`, so there is nothing to update."
         )
-    added = [*read_json(target / ORIGIN_FILE).get("added", []), *added]
     hashes = _packaged()
+    _check_added(hashes, added)
+    added = [*read_json(target / ORIGIN_FILE).get("added", []), *added]
     wanted = _wanted(hashes, added)
     done, to_merge = [], []
     for name, packaged in hashes.items():
@@ -95,11 +98,14 @@ def _changed(origin: dict[str, str]) -> list[str]:
     return [name for name in names if origin.get(name) != packaged.get(name)]
 
 
-def _wanted(packaged: dict[str, str], added: Sequence[str]) -> dict[str, str]:
-    """What a user would edit, and the files and folders that they asked for."""
+def _check_added(packaged: dict[str, str], added: Sequence[str]) -> None:
     for place in added:
         if not any(_lies_in(name, [place]) for name in packaged):
             raise UsageError(f"--add '{place}' is no packaged file or folder, such as sql/online.")
+
+
+def _wanted(packaged: dict[str, str], added: Sequence[str]) -> dict[str, str]:
+    """What a user would edit, and the files and folders that they asked for."""
     return {
         name: digest
         for name, digest in packaged.items()

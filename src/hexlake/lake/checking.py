@@ -11,11 +11,6 @@ from hexlake.clients.flink_gateway import Session
 from hexlake.lake.jobs import JOBS_FILE, job_files, job_statements
 from hexlake.lake.schema import Schema
 
-# These change only the session, so they can run. Later statements need them to.
-_SESSION_ONLY = re.compile(
-    r"(SET|RESET|USE|(UN)?LOAD MODULE|ADD JAR|CREATE CATALOG|(CREATE|DROP) TEMPORARY"
-    r"|CREATE DATABASE DEFAULT_CATALOG)\b"
-)
 _NOT_PLANNABLE = re.compile(
     r"((CREATE|DROP|ALTER) (TABLE|VIEW|DATABASE|CATALOG|FUNCTION)"
     r"|CALL|SHOW|DESC|DESCRIBE|EXPLAIN)\b"
@@ -29,8 +24,8 @@ def check_job(schema: Schema, job: str, values: Values) -> tuple[int, list[State
     unchecked = []
     with schema.stack.gateway().session() as session:
         for number, statement in enumerate(statements):
-            if _SESSION_ONLY.match(statement.opening):
-                session.run([statement])
+            if statement.changes_only_session:
+                session.run([statement])  # later statements need it
             elif _NOT_PLANNABLE.match(statement.opening):
                 unchecked.append(statement)
             else:

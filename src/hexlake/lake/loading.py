@@ -1,7 +1,7 @@
 """Stores files' records, and takes them back. Either can be killed and run again."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -49,7 +49,6 @@ def store(
     replace: bool,
 ) -> Outcome:
     schema = writer.schema
-    counted = in_background(count_records, schema)
     days = _day_groups(sorted({day for survey in surveys for day in survey.days}))
     writer.prepare_job("ingest", side=side, may_be_stored=False, **days[0].placeholders())
     loads = read_loads(schema)
@@ -61,11 +60,10 @@ def store(
     others = [load for load in loads.values() if load.side == side and load.id not in ids]
     _warn_of_overlaps(surveys, others)
 
-    before = counted.result()
     for load in earlier:
         if replace or load.state == "unloading":
             _remove_records(writer, load)
-            before[load.id].clear()
+    before = count_records(schema) if earlier else defaultdict(Counter)
     started_at = datetime.now(UTC)
     shared: Values = {**period.placeholders(), "side": side, "started_at": started_at}
     runs: list[Values] = [

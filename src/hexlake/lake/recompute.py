@@ -40,7 +40,6 @@ def recompute(
     schema = writer.schema
     period = period.whole_hours().until_now()
     revisions = in_background(schema.run, "next_revision")
-    stored_files = in_background(schema.run, "feature_files", side=side)
     frozen = Frozen(schema, side, period)
     if frozen.has_expired_minutes:
         values = {"side": side, "even_if_fresh": even_if_fresh, **period.placeholders()}
@@ -62,6 +61,8 @@ def recompute(
     revision = revisions.result()[0]["revision"] + 1
     if period.end - period.start <= HOURS_PER_JOB * HOUR:
         writer.prepare_job(frozen.job(period), **_job_values(side, period))
+    # Only now, because a stream may have added to these hours until it left them.
+    stored_files = in_background(schema.run, "feature_files", side=side)
     claimed = schema.run(
         "begin_hours",
         side=side,
@@ -92,7 +93,7 @@ def recompute(
 def group_hours(
     hours: Sequence[datetime], stored: Collection[datetime]
 ) -> Iterator[list[datetime]]:
-    """Groups ascending hours into jobs. A job spans gaps, but no stored hour that is to be kept."""
+    """Groups hours into jobs. A job spans gaps, but no stored hour that is to be kept."""
     wanted = set(hours)
     group: list[datetime] = []
     for hour in sorted(wanted.union(stored)):

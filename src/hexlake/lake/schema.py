@@ -12,7 +12,7 @@ from hexlake.base.console import say, step
 from hexlake.base.errors import HexlakeError
 from hexlake.base.files import locked
 from hexlake.base.statements import json_batches
-from hexlake.base.templates import Value
+from hexlake.base.templates import Value, Values
 from hexlake.clients.s3 import Storage
 from hexlake.clients.trino import Trino, is_missing_table
 from hexlake.config.placeholders import catalog_options, setting_placeholders, side_placeholders
@@ -36,9 +36,6 @@ _VIEWS = (
     ("coverage",),
     ("bucket_status",),
 )
-
-
-_HEAVY_FILES = ("/compare_features.sql", "/compact.sql")
 
 #: What a writer does where the setting names another service area than the schema has.
 AreaChange = Literal["adopt", "adopt_unless_unset", "ignore"]
@@ -105,8 +102,13 @@ class Schema:
 
     def run_file(self, name: str, **values: Value) -> list[dict[str, Any]]:
         """Runs a file of Trino statements, and returns the last one's rows."""
-        is_light = name.startswith("sql/lake/") and not name.endswith(_HEAVY_FILES)
-        trino = Trino(self.stack.endpoints, self.name, self.client, is_light=is_light)
+        return self._run_on(self.trino(), name, values)
+
+    def _keep_books(self, name: str, values: Values) -> list[dict[str, Any]]:
+        trino = Trino(self.stack.endpoints, self.name, self.client, is_light=True)
+        return self._run_on(trino, f"sql/lake/{name}.sql", values)
+
+    def _run_on(self, trino: Trino, name: str, values: Values) -> list[dict[str, Any]]:
         records: list[dict[str, Any]] = []
         for statement in self.project.statements(name, self.placeholders(**values)):
             records = trino.execute(statement).records()
@@ -119,13 +121,13 @@ class Schema:
         return (dict(zip(result.columns, row, strict=True)) for row in result.rows)
 
     def run(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self.run_file(f"sql/lake/operations/{operation}.sql", **values)
+        return self._keep_books(f"operations/{operation}", values)
 
     def maintain(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self.run_file(f"sql/lake/maintenance/{operation}.sql", **values)
+        return self._keep_books(f"maintenance/{operation}", values)
 
     def serve(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self.run_file(f"sql/lake/serving/{operation}.sql", **values)
+        return self._keep_books(f"serving/{operation}", values)
 
     def recorded(self) -> SchemaInfo | None:
         """None for a schema that is not there, or not yet whole.

@@ -46,7 +46,9 @@ def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
             values = {"side": side, "features_table": "recomputed_features", **span.placeholders()}
             writer.run_job(frozen.job(span), **values)
             for part in _parts(span, schema.run("count_recomputed")):
-                minutes = schema.run("compare_features", side=side, **part.placeholders())
+                minutes = schema.run_file(
+                    "sql/lake/operations/compare_features.sql", side=side, **part.placeholders()
+                )
                 reports += [MinuteReport(**minute) for minute in minutes]
                 update(f"{plural(sum(report.expected for report in reports), 'row')} compared")
         schema.run("drop_recomputed")

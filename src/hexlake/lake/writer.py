@@ -25,8 +25,8 @@ _SETTING = re.compile(r"(?i)SET\s+'([^']*)'\s*=\s*'([^']*)'")
 
 
 def _is_set_up(statement: Statement) -> bool:
-    """Whether it changes only its session, so that it can run early or in vain."""
-    return statement.opening.startswith(("SET ", "USE ", "LOAD ", "CREATE CATALOG", "CREATE TEMP"))
+    """The set-up's settings open the session, so it ends where their order begins to matter."""
+    return statement.changes_only_session and not statement.opening.startswith("RESET")
 
 
 def _without_sync(statements: Iterable[Statement]) -> Iterator[Statement]:

@@ -91,8 +91,8 @@ def _condition(timeline: Timeline, period: Period, side: str | None) -> str:
 
 
 def compact(schema: Schema, partition: Partition) -> None:
-    schema.maintain(
-        "compact",
+    schema.run_file(
+        "sql/lake/maintenance/compact.sql",
         table=partition.table,
         partitions=SqlFragment(partition.condition),
         below_bytes=partition.below_bytes,

@@ -23,14 +23,15 @@ def start_stream(
     *,
     empty_windows: bool = False,
     new_topic: bool = False,
-) -> Run | None:
-    """Returns None if it was running already."""
+) -> tuple[Run, str] | None:
+    """Returns the run and Kafka's address, or None if it was running already."""
     _warn_of_shared_topic(stack.project.settings)
     if parallelism:
         stack = Stack(stack.project.with_settings(parallelism=parallelism))
     with writing(stack, EVERYTHING) as writer:
         if not active_stream(writer.schema):
-            return starting.start(writer, clock, empty_windows=empty_windows, new_topic=new_topic)
+            run = starting.start(writer, clock, empty_windows=empty_windows, new_topic=new_topic)
+            return run, stack.endpoints.kafka_servers
         running = Runs(writer.schema).all()[-1].clock
         if (clock or running) != running or parallelism or empty_windows or new_topic:
             raise HexlakeError(
