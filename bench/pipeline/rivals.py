@@ -25,12 +25,13 @@ _DISCARD = """
     INSERT INTO discarded SELECT * FROM computed_features
 """
 
-_ON_TILES = re.compile(r"\b(tile_\w+|minute_totals|window_facts)\b")
+_ON_TILES = re.compile(r"\btile_\w+")
 _DEMAND_ONLY = """
     CREATE TEMPORARY VIEW minute_counts AS SELECT * FROM default_catalog.demand.minute_counts
 """
 
 # The reference has no tiles to log windows from, so it is spared that work.
+_LOG_FILE = "sql/pipeline/stream/window_log.sql"
 _WITHOUT_LOG = "\n    INSERT INTO window_log_sink"
 
 
@@ -121,6 +122,7 @@ def _statements(schema: Schema, is_reference: bool, discard: bool) -> list[State
     if is_reference:
         files = job_files(schema.project)
         own = [name for name, _ in files["reference"] if name.startswith("sql/reference/")]
+        statements = [s for s in statements if s.origin != _LOG_FILE]
         statements = [s for s in statements if not _ON_TILES.search(s.text)]
         statements += split(_DEMAND_ONLY)
         for name in own:
