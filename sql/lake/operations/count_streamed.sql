@@ -1,30 +1,30 @@
-WITH counts (side, events, late, rejected, filtered) AS (
+WITH counts AS (
     SELECT
         side,
-        COUNT(*),
-        COUNT_IF(is_late),
-        0,
-        0
+        COUNT(*) AS events,
+        COUNT_IF(is_late) AS late,
+        0 AS rejected,
+        0 AS filtered
     FROM events
     WHERE source LIKE 'kafka:%'
     GROUP BY side
     UNION ALL
     SELECT
         side,
-        0,
-        0,
-        COUNT(*),
-        0
+        0 AS events,
+        0 AS late,
+        COUNT(*) AS rejected,
+        0 AS filtered
     FROM rejected_events
     WHERE source LIKE 'kafka:%'
     GROUP BY side
     UNION ALL
     SELECT
         side,
-        0,
-        0,
-        0,
-        SUM(filtered_count)
+        0 AS events,
+        0 AS late,
+        0 AS rejected,
+        SUM(filtered_count) AS filtered
     FROM window_log
     WHERE writer = 'stream'
     GROUP BY side

@@ -1,49 +1,52 @@
 -- Grain: side and minute. Where this has a row that is not stale, a cell without features is quiet,
 -- unless its product has expired. Where it has none, nothing is known.
 CREATE OR REPLACE VIEW coverage AS
-WITH facts (
-    side, window_end, is_covered, event_count, late_count, filtered_count, is_stored, is_stale,
-    expired_product
-) AS (
-    -- A quiet minute has no status, and nothing that could be missing or stale.
+-- A quiet minute has no status, and nothing that could be missing or stale.
+WITH loaded AS (
     SELECT
         side,
         window_end,
-        TRUE,
-        0,
-        0,
-        0,
-        TRUE,
-        FALSE,
-        NULL
+        TRUE AS is_covered,
+        0 AS event_count,
+        0 AS late_count,
+        0 AS filtered_count,
+        TRUE AS is_stored,
+        FALSE AS is_stale,
+        CAST(NULL AS VARCHAR) AS expired_product
     FROM loaded_minutes
-    UNION ALL
+),
+
+statuses AS (
     SELECT
         side,
         window_end,
-        was_streamed,
+        was_streamed AS is_covered,
         event_count,
         late_count,
         filtered_count,
         is_stored,
         is_stale,
-        NULL
+        CAST(NULL AS VARCHAR) AS expired_product
     FROM window_status
-    UNION ALL
+),
+
+expired AS (
     SELECT
         side,
-        DATE_ADD('minute', minute_of_hour + 1, hour_start),
-        FALSE,
-        0,
-        0,
-        0,
-        TRUE,
-        FALSE,
-        product
+        DATE_ADD('minute', minute_of_hour + 1, hour_start) AS window_end,
+        FALSE AS is_covered,
+        0 AS event_count,
+        0 AS late_count,
+        0 AS filtered_count,
+        TRUE AS is_stored,
+        FALSE AS is_stale,
+        product AS expired_product
     FROM expired_hours
     CROSS JOIN UNNEST(minutes)
     WHERE table_name = 'features'
-    UNION ALL
+),
+
+lost AS (
     SELECT
         side,
         window_end,
@@ -53,8 +56,18 @@ WITH facts (
         0 AS filtered_count,
         FALSE AS is_stored,
         FALSE AS is_stale,
-        NULL AS expired_product
+        CAST(NULL AS VARCHAR) AS expired_product
     FROM unknown_windows
+),
+
+facts AS (
+    SELECT * FROM loaded
+    UNION ALL
+    SELECT * FROM statuses
+    UNION ALL
+    SELECT * FROM expired
+    UNION ALL
+    SELECT * FROM lost
 )
 
 SELECT

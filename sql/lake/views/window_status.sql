@@ -18,7 +18,7 @@ expired AS (
     WHERE table_name = 'events'
 ),
 
-event_minutes (side, minute_start, event_count, late_count, digest) AS (
+event_minutes AS (
     SELECT
         stored.side,
         stored.minute_start,
@@ -35,8 +35,8 @@ event_minutes (side, minute_start, event_count, late_count, digest) AS (
     UNION ALL
     SELECT
         side,
-        DATE_ADD('minute', minute_of_hour, hour_start),
-        row_count,
+        DATE_ADD('minute', minute_of_hour, hour_start) AS minute_start,
+        row_count AS event_count,
         late_count,
         digest
     FROM expired
@@ -54,42 +54,42 @@ event_minutes (side, minute_start, event_count, late_count, digest) AS (
 ),
 
 -- A union, where a full join would keep a filter on the time from reaching the tables.
-facts (side, window_end, counts, digest, stored_rows, revision, writer, logged) AS (
+facts AS (
     SELECT
         side,
-        DATE_ADD('minute', age, minute_start),
-        IF(age = 1, ROW(event_count, late_count, 0)),
+        DATE_ADD('minute', age, minute_start) AS window_end,
+        IF(age = 1, ROW(event_count, late_count, 0)) AS counts,
         digest,
-        0,
-        NULL,
-        NULL,
-        NULL
+        0 AS stored_rows,
+        NULL AS revision,
+        NULL AS writer,
+        NULL AS logged
     FROM event_minutes
     CROSS JOIN UNNEST(SEQUENCE(1, 32)) AS ages (age)
     UNION ALL
     SELECT
         side,
         window_end,
-        NULL,
-        0,
-        row_count,
-        NULL,
-        NULL,
-        NULL
+        NULL AS counts,
+        0 AS digest,
+        row_count AS stored_rows,
+        NULL AS revision,
+        NULL AS writer,
+        NULL AS logged
     FROM feature_counts
     UNION ALL
     SELECT
         side,
         window_end,
-        ROW(0, 0, filtered_count),
-        0,
-        0,
+        ROW(0, 0, filtered_count) AS counts,
+        0 AS digest,
+        0 AS stored_rows,
         revision,
-        IF(row_count IS NOT NULL, writer),
+        IF(row_count IS NOT NULL, writer) AS writer,
         CAST(
             ROW(digest, service_area, row_count)
             AS ROW(digest BIGINT, service_area VARCHAR, row_count BIGINT)
-        )
+        ) AS logged
     FROM window_log
     WHERE writer <> 'loss'
 ),
