@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Reads an event's five fields from a JSON object. No input makes it throw. Not thread-safe. */
+/** Reads an event's fields from a JSON object. No input makes it throw. Not thread-safe. */
 public final class RecordParser {
   public static final int MAX_BYTES = 64 * 1024;
   public static final int MAX_DEPTH = 64;
@@ -45,6 +47,8 @@ public final class RecordParser {
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .build();
   private final Map<String, Field> fieldsByPath = new HashMap<>();
+  private final Map<String, List<Integer>> measuresByPath = new HashMap<>();
+  private final List<Measure> measures;
   private final Set<String> parentPaths = new HashSet<>();
   private final ZoneId zone;
 
@@ -53,22 +57,35 @@ public final class RecordParser {
   private Double lng;
   private String actor;
   private String product;
+  private Long[] units;
 
   /**
    * Takes the dotted paths of time, latitude, longitude, actor and product, where an empty one is
-   * not read, and the zone of times that have no offset.
+   * not read, and the zone of times that have no offset. Measures may share a path with any field.
    */
-  public RecordParser(List<String> paths, ZoneId zone) {
+  public RecordParser(List<String> paths, ZoneId zone, List<Measure> measures) {
     this.zone = zone;
+    this.measures = measures;
     Field[] fields = Field.values();
     for (int index = 0; index < fields.length; index++) {
       String path = paths.get(index);
       if (!path.isEmpty() && fieldsByPath.put(path, fields[index]) != null) {
         throw new IllegalArgumentException("Two fields have the path '%s'".formatted(path));
       }
-      for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-        parentPaths.add(path.substring(0, dot));
+      addParents(path);
+    }
+    for (int index = 0; index < measures.size(); index++) {
+      String path = measures.get(index).path();
+      if (!path.isEmpty()) {
+        measuresByPath.computeIfAbsent(path, absent -> new ArrayList<>()).add(index);
+        addParents(path);
       }
+    }
+  }
+
+  private void addParents(String path) {
+    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+      parentPaths.add(path.substring(0, dot));
     }
   }
 
@@ -85,13 +102,14 @@ public final class RecordParser {
     lng = null;
     actor = null;
     product = null;
+    units = new Long[measures.size()];
     try (JsonParser parser = json.createParser(message)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return ParsedRecord.MALFORMED;
       }
       readObject(parser, null);
       return parser.nextToken() == null
-          ? new ParsedRecord(null, time, lat, lng, actor, product)
+          ? new ParsedRecord(null, time, lat, lng, actor, product, Arrays.asList(units))
           : ParsedRecord.MALFORMED;
     } catch (IOException | NumberFormatException e) {
       return ParsedRecord.MALFORMED;
@@ -105,6 +123,10 @@ public final class RecordParser {
       Field field = fieldsByPath.get(path);
       if (field != null) {
         read(field, parser);
+      }
+      List<Integer> readers = measuresByPath.get(path);
+      if (readers != null) {
+        readMeasures(readers, parser);
       }
       if (value == JsonToken.START_OBJECT && parentPaths.contains(path)) {
         readObject(parser, path);
@@ -121,6 +143,15 @@ public final class RecordParser {
       case LNG -> lng = readNumber(parser);
       case ACTOR -> actor = readText(parser);
       case PRODUCT -> product = readText(parser);
+    }
+  }
+
+  private void readMeasures(List<Integer> indexes, JsonParser parser) throws IOException {
+    boolean hasValue =
+        (isTextOrNumber(parser) && !parser.isNaN()) || parser.currentToken().isBoolean();
+    String text = hasValue ? parser.getText().strip() : null;
+    for (int index : indexes) {
+      units[index] = measures.get(index).units(text);
     }
   }
 

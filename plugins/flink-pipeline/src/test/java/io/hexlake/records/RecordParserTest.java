@@ -27,14 +27,14 @@ class RecordParserTest {
        "loc": {"lat": 40.5, "lng": "-73.25"}, "courier.id": 123456789012345678901234567890}""";
 
   private final RecordParser parser =
-      new RecordParser(List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK);
+      new RecordParser(List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK, List.of());
 
   @Test
   void readsDottedPathsAndIgnoresTheRest() {
     assertThat(parse(MESSAGE))
         .isEqualTo(
             new ParsedRecord(
-                null, 1451624400123000L, 40.5, -73.25, "123456789012345678901234567890", "vän"));
+                null, 1451624400123000L, 40.5, -73.25, "123456789012345678901234567890", "vän", List.of()));
   }
 
   /** The file reader's tests use the same table, so the two cannot drift apart. */
@@ -58,11 +58,49 @@ class RecordParserTest {
     }
   }
 
+  /** The file reader's tests use this table too. */
+  @Test
+  void readsMeasuresAsTheFileReaderDoes() throws IOException {
+    List<String> lines = Files.readAllLines(Path.of("../../tests/cases/measures.tsv"));
+    assertThat(lines).hasSizeGreaterThan(10);
+    for (String line : lines.subList(1, lines.size())) {
+      String[] parts = line.split("\t", -1);
+      Measure measure = new Measure("m", "a.b", Integer.parseInt(parts[1]), parts[2]);
+      Long expected = parts[3].equals("none") ? null : Long.valueOf(parts[3]);
+      assertThat(units("{\"a\": {\"b\": \"" + parts[0] + "\"}}", measure))
+          .as(line)
+          .containsExactly(expected);
+      if (parts[0].matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e-?[0-9]+)?|true|false|NaN")) {
+        assertThat(units("{\"a.b\": " + parts[0] + "}", measure)).as(line).containsExactly(expected);
+      }
+    }
+  }
+
+  @Test
+  void measuresShareFieldsAndNeverSpoilARecord() {
+    Measure[] measures = {
+      new Measure("van", "kind", 0, "van"),
+      new Measure("car", "kind", 0, "car"),
+      new Measure("fare", "fare", 2, ""),
+      new Measure("of_another_side", "", 2, "")
+    };
+    assertThat(units("{\"kind\": \"van\", \"fare\": {\"eur\": [1]}, \"\": 1}", measures))
+        .containsExactly(1L, 0L, null, null);
+    assertThat(units("{\"kind\": null, \"fare\": 7}", measures))
+        .containsExactly(null, null, 700L, null);
+  }
+
+  private static List<Long> units(String message, Measure... measures) {
+    return new RecordParser(List.of("at", "lat", "lng", "", "kind"), NEW_YORK, List.of(measures))
+        .parse(message.getBytes(UTF_8))
+        .units();
+  }
+
   @Test
   void aValueOfTheWrongTypeIsMissing() {
     assertThat(
             parse("{\"at\": [1], \"loc\": {\"lat\": true, \"lng\": {\"x\": 1}}, \"kind\": null}"))
-        .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null));
+        .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null, List.of()));
   }
 
   @ParameterizedTest
@@ -106,7 +144,7 @@ class RecordParserTest {
           random.nextBoolean() ? marks[random.nextInt(marks.length)] : (byte) random.nextInt();
     }
     assertThat(parser.parse(damaged).problem()).isIn(null, "malformed");
-    assertThat(parse("{}")).isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null));
+    assertThat(parse("{}")).isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null, List.of()));
   }
 
   private ParsedRecord parse(String message) {

@@ -14,6 +14,21 @@ public final class Fingerprints {
     if (actor != null) {
       hash = mix(fold(hash, actor));
     }
+    return positive(hash);
+  }
+
+  /** A fingerprint that also covers some values. It stays the same if all of them are null. */
+  public static int with(int fingerprint, Long... values) {
+    int covering = fingerprint;
+    for (int index = 0; index < values.length; index++) {
+      if (values[index] != null) {
+        covering = positive(mix(mix(((long) index << 32) + covering) + values[index]));
+      }
+    }
+    return covering;
+  }
+
+  private static int positive(long hash) {
     return Math.floorMod(hash, Integer.MAX_VALUE) + 1;
   }
 

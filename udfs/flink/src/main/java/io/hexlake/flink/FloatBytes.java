@@ -1,6 +1,6 @@
 package io.hexlake.flink;
 
-import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.functions.ScalarFunction;
@@ -11,16 +11,9 @@ public final class FloatBytes extends ScalarFunction {
 
   public byte[] eval(
       @DataTypeHint(value = "ARRAY<FLOAT>", bridgedTo = ArrayData.class) ArrayData values) {
-    if (values == null) {
+    if (values == null || IntStream.range(0, values.size()).anyMatch(values::isNullAt)) {
       return null;
     }
-    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * values.size());
-    for (int i = 0; i < values.size(); i++) {
-      if (values.isNullAt(i)) {
-        return null;
-      }
-      bytes.putFloat(values.getFloat(i));
-    }
-    return bytes.array();
+    return FeatureBytes.of(values);
   }
 }

@@ -22,14 +22,19 @@ public final class HexlakeModule implements org.apache.flink.table.module.Module
           entry("hexlake_in_area", InArea::new),
           entry("hexlake_refusal", Refusal::new),
           entry("hexlake_fingerprint", Fingerprint::new),
+          entry("hexlake_fingerprint_with", FingerprintWith::new),
           entry("hexlake_float_bytes", FloatBytes::new),
+          entry("hexlake_feature_bytes", FeatureBytes::new),
           entry("hexlake_latest_cell", LatestCell::new),
+          entry("hexlake_totals", MinuteTotals::new),
           entry("hexlake_tiles", TilesNear::new),
           entry("hexlake_pack", Pack::new),
+          entry("hexlake_pack_totals", PackTotals::new),
           entry("hexlake_pack_union", PackUnion::new),
           entry("hexlake_row_count", RowCount::new),
           entry("hexlake_missing", Missing::new),
-          entry("hexlake_features", TileFeatures::new));
+          entry("hexlake_features", TileFeatures::new),
+          entry("hexlake_columns", TileColumns::new));
 
   @Override
   public Set<String> listFunctions() {

@@ -2,9 +2,13 @@ package io.hexlake.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +30,48 @@ class FunctionsTest {
     byte[] packed = new FloatBytes().eval(new GenericArrayData(new Float[] {1f, -0.5f}));
     assertThat(HexFormat.of().formatHex(packed)).isEqualTo("3f800000bf000000");
     assertThat(new FloatBytes().eval(new GenericArrayData(new Float[] {1f, null}))).isNull();
+  }
+
+  @Test
+  void aMissingFeatureIsPackedAsNaN() {
+    byte[] packed = new FeatureBytes().eval(new GenericArrayData(new Float[] {null, 1f}));
+    assertThat(HexFormat.of().formatHex(packed)).isEqualTo("7fc000003f800000");
+  }
+
+  @Test
+  void aFingerprintCoversEachValueInItsPlace() {
+    FingerprintWith with = new FingerprintWith();
+    assertThat(with.eval(7, null, null)).isEqualTo(with.eval(7)).isEqualTo(7);
+    assertThat(List.of(7, with.eval(7, 0L, null), with.eval(7, null, 0L), with.eval(7, 1L, null)))
+        .doesNotHaveDuplicates()
+        .allMatch(fingerprint -> fingerprint > 0);
+  }
+
+  @Test
+  void oneEventGivesAllOfAnActorsValuesInAnyOrder() {
+    record Event(long millis, long cell, Long first, Long second) {}
+    List<Event> events =
+        new ArrayList<>(
+            List.of(
+                new Event(1, CELL + 1, 900L, 900L),
+                new Event(2, CELL - 1, 800L, 800L),
+                new Event(2, CELL, null, 700L),
+                new Event(2, CELL, -6L, 600L),
+                new Event(2, CELL, -5L, null)));
+    MinuteTotals function = new MinuteTotals();
+    for (int seed = 0; seed < 30; seed++) {
+      Collections.shuffle(events, new Random(seed));
+      MinuteTotals.Totals ofActor = function.createAccumulator();
+      MinuteTotals.Totals ofNobody = function.createAccumulator();
+      for (Event event : events) {
+        TimestampData time = TimestampData.fromEpochMillis(event.millis);
+        var values = new GenericArrayData(new Long[] {event.first, event.second});
+        function.accumulate(ofActor, StringData.fromString("a"), time, event.cell, values);
+        function.accumulate(ofNobody, null, time, event.cell, values);
+      }
+      assertThat(function.getValue(ofActor)).containsExactly(1, -5, 0, 0);
+      assertThat(function.getValue(ofNobody)).containsExactly(4, 1689, 4, 3000);
+    }
   }
 
   @Test

@@ -56,7 +56,7 @@ public class KernelBenchmark {
         countsInTile++;
       }
       packer.add(WINDOW_END - 1 - number % 32, cell, 1);
-      sums.add(cell, 0, 1);
+      sums.add(cell, FeatureSet.COUNTS, 0, 1);
     }
     tile = Tiles.of(center);
     packed = packer.pack();

@@ -21,12 +21,14 @@ final class Minutes {
   private static final long TICKS_AT_EACH_END_OF_A_LOSS = 24 * 60;
 
   private final Losses losses;
+  private final RecordRows rows;
   private volatile long watermark;
   private long nextTick;
   private long announced = NEVER;
 
-  Minutes(long watermark, long nextTick, Losses losses) {
+  Minutes(long watermark, long nextTick, Losses losses, RecordRows rows) {
     this.losses = losses;
+    this.rows = rows;
     this.watermark = watermark;
     this.nextTick = nextTick;
   }
@@ -70,7 +72,7 @@ final class Minutes {
   private void tickUntil(long firstOpen, ReaderOutput<RowData> output) {
     for (; nextTick < firstOpen; nextTick++) {
       watermark = (nextTick + 1) * MINUTE - 1;
-      output.collect(RecordRows.tick(watermark, nextTick < firstWholeMinute()));
+      output.collect(rows.tick(watermark, nextTick < firstWholeMinute()));
       announce(output);
     }
   }

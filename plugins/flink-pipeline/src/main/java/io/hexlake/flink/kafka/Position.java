@@ -18,9 +18,9 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  *
  * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER
  */
-record Position(long watermark, long nextTick, Losses.State losses, List<Partition> partitions)
+record Position(long watermark, long nextTick, Losses.State losses, List<Partition> partitions, StoredEvents.Progress refill)
     implements SourceSplit {
-  static final Position START = new Position(NEVER, NEVER, Losses.State.NONE, List.of());
+  static final Position START = new Position(NEVER, NEVER, Losses.State.NONE, List.of(), StoredEvents.Progress.NONE);
 
   /** The topic is named as by {@link TopicOptions#label}. */
   record Partition(String topic, int number, long nextOffset, long recordMark) {}
@@ -34,7 +34,7 @@ record Position(long watermark, long nextTick, Losses.State losses, List<Partiti
   static final class Serializer implements SimpleVersionedSerializer<Position> {
     @Override
     public int getVersion() {
-      return 2;
+      return 3;
     }
 
     @Override
@@ -56,6 +56,9 @@ record Position(long watermark, long nextTick, Losses.State losses, List<Partiti
         out.writeInt(loss.getKey());
         out.writeLong(loss.getValue());
       }
+      out.writeUTF(position.refill.folder());
+      out.writeLong(position.refill.sent());
+      out.writeBoolean(position.refill.isDone());
       return out.getCopyOfBuffer();
     }
 
@@ -81,7 +84,11 @@ record Position(long watermark, long nextTick, Losses.State losses, List<Partiti
         }
       }
       Losses.State losses = new Losses.State(recordsLost, lostUntil, foundAt);
-      return new Position(watermark, nextTick, losses, partitions);
+      StoredEvents.Progress refill = StoredEvents.Progress.NONE;
+      if (version >= 3) {
+        refill = new StoredEvents.Progress(in.readUTF(), in.readLong(), in.readBoolean());
+      }
+      return new Position(watermark, nextTick, losses, partitions, refill);
     }
   }
 }

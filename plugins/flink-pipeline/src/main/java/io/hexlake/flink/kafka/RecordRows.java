@@ -10,9 +10,14 @@ import static org.apache.flink.table.api.DataTypes.STRING;
 import static org.apache.flink.table.api.DataTypes.TIMESTAMP_LTZ;
 
 import io.hexlake.records.EventTimes;
+import io.hexlake.records.Measure;
 import io.hexlake.records.ParsedRecord;
 import io.hexlake.records.RecordParser;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
@@ -20,6 +25,9 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.data.writer.BinaryRowWriter;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.RowType.RowField;
 
 /** The rows of a topic's table. sql/pipeline/stream/records.sql says what each column means. */
 final class RecordRows {
@@ -40,19 +48,43 @@ final class RecordRows {
   private static final int COLUMN_COUNT = COLUMNS.getChildren().size();
   private static final int PROBLEM = 8;
 
+  /** The precision of a measure's column, which holds 2^40. */
+  private static final int MEASURE_DIGITS = 13;
+
+  private final List<Measure> measures;
+
   /** Flink sends a binary row on as it is, where it would first convert any other. */
-  private final BinaryRowData row = new BinaryRowData(COLUMN_COUNT);
+  private final BinaryRowData row;
 
-  private final BinaryRowWriter writer = new BinaryRowWriter(row, 256);
+  private final BinaryRowWriter writer;
 
-  static void checkColumns(DataType declared) {
-    String expected = COLUMNS.getLogicalType().asSerializableString();
-    if (!declared.nullable().getLogicalType().asSerializableString().equals(expected)) {
-      throw new ValidationException("A hexlake-kafka table must have the columns " + expected);
-    }
+  RecordRows(List<Measure> measures) {
+    this.measures = measures;
+    row = new BinaryRowData(COLUMN_COUNT + measures.size());
+    writer = new BinaryRowWriter(row, 256);
   }
 
-  /** The row is valid until the next call. */
+  /** Checks a table's columns. Returns, in their order, the decimals of those for measures. */
+  static Map<String, Integer> measureColumns(DataType declared) {
+    List<RowField> fields = ((RowType) declared.getLogicalType()).getFields();
+    int fixed = Math.min(COLUMN_COUNT, fields.size());
+    Map<String, Integer> decimals = new LinkedHashMap<>();
+    for (RowField field : fields.subList(fixed, fields.size())) {
+      if (field.getType() instanceof DecimalType type && type.getPrecision() == MEASURE_DIGITS) {
+        decimals.put(field.getName(), type.getScale());
+      }
+    }
+    String expected = COLUMNS.getLogicalType().asSerializableString();
+    if (!new RowType(fields.subList(0, fixed)).asSerializableString().equals(expected)
+        || fixed + decimals.size() < fields.size()) {
+      throw new ValidationException(
+          "A hexlake-kafka table must have the columns %s, and then a DECIMAL(%d, n) for each measure"
+              .formatted(expected, MEASURE_DIGITS));
+    }
+    return decimals;
+  }
+
+  /** The row is valid until the next call. A stored event has no source and no message. */
   RowData of(
       StringData source,
       long offset,
@@ -63,7 +95,11 @@ final class RecordRows {
       long rowTime) {
     long micros = parsed.epochMicros();
     writer.reset();
-    writer.writeString(0, source);
+    if (source == null) {
+      writer.setNullAt(0);
+    } else {
+      writer.writeString(0, source);
+    }
     writer.writeLong(1, offset);
     writer.writeTimestamp(2, TimestampData.fromEpochMillis(brokerTime), 3);
     writer.writeTimestamp(
@@ -80,8 +116,22 @@ final class RecordRows {
     write(9, payload(message, parsed));
     writer.writeBoolean(10, isLate);
     writer.writeTimestamp(11, TimestampData.fromEpochMillis(rowTime), 3);
+    for (int index = 0; index < measures.size(); index++) {
+      Long units = parsed.problem() == null ? parsed.units().get(index) : null;
+      int decimals = measures.get(index).decimals();
+      write(COLUMN_COUNT + index, units, decimals);
+    }
     writer.complete();
     return row;
+  }
+
+  private void write(int column, Long units, int decimals) {
+    if (units == null) {
+      writer.setNullAt(column);
+    } else {
+      DecimalData value = DecimalData.fromUnscaledLong(units, MEASURE_DIGITS, decimals);
+      writer.writeDecimal(column, value, MEASURE_DIGITS);
+    }
   }
 
   private void write(int column, Double value) {
@@ -101,11 +151,11 @@ final class RecordRows {
     }
   }
 
-  static RowData tick(long rowTime, boolean hasLostRecords) {
-    GenericRowData row = new GenericRowData(COLUMN_COUNT);
-    row.setField(PROBLEM, hasLostRecords ? StringData.fromString("lost") : null);
-    row.setField(COLUMN_COUNT - 1, TimestampData.fromEpochMillis(rowTime));
-    return row;
+  RowData tick(long rowTime, boolean hasLostRecords) {
+    GenericRowData tick = new GenericRowData(row.getArity());
+    tick.setField(PROBLEM, hasLostRecords ? StringData.fromString("lost") : null);
+    tick.setField(COLUMN_COUNT - 1, TimestampData.fromEpochMillis(rowTime));
+    return tick;
   }
 
   /** Decoding replaces what is not UTF-8, which a Parquet string must not hold. */

@@ -1,5 +1,6 @@
 package io.hexlake.flink.kafka;
 
+import io.hexlake.records.Measure;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
@@ -12,13 +13,15 @@ record TopicOptions(
     int generation,
     Map<String, String> clientProperties,
     List<String> fieldPaths,
+    List<Measure> measures,
     ZoneId zone,
     boolean followsWallClock,
     long allowedLateness,
     long idleTime,
     long watermarkInterval,
     Map<Integer, Long> startOffsets,
-    long closedBefore)
+    long closedBefore,
+    String storedEvents)
     implements Serializable {
   /** Tells the topic from those that had its name before, whose offsets named other records. */
   String label() {

@@ -9,6 +9,7 @@ import io.hexlake.records.EventTimes;
 import io.hexlake.records.ParsedRecord;
 import io.hexlake.records.RecordParser;
 import io.hexlake.records.TopicClock;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +47,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private final RecordParser parser;
   private final TopicClock clock;
   private final Pace pace;
-  private final RecordRows rows = new RecordRows();
+  private final RecordRows rows;
   private final Map<Integer, StringData> sources = new HashMap<>();
 
   /** By partition, the oldest answer from the broker whose end has not been read up to. */
@@ -55,6 +56,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private Position restored = Position.START;
   private Losses losses;
   private Minutes minutes;
+  private StoredEvents stored;
   private TopicConsumer consumer;
   private EndOffsets endOffsets;
   private CompletableFuture<EndOffsets.Answer> question;
@@ -67,7 +69,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
   TopicReader(TopicOptions options, SourceReaderMetricGroup metrics) {
     this.options = options;
     this.metrics = metrics;
-    parser = new RecordParser(options.fieldPaths(), options.zone());
+    parser = new RecordParser(options.fieldPaths(), options.zone(), options.measures());
+    rows = new RecordRows(options.measures());
     pace = new Pace(options.watermarkInterval(), options.allowedLateness());
     clock =
         new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
@@ -84,7 +87,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     LAST_ACTIVITY.set(System.currentTimeMillis());
     long closed = options.closedBefore() > 0 ? options.closedBefore() - 1 : NEVER;
     losses = new Losses(restored.losses(), options.allowedLateness());
-    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses);
+    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
+    stored = new StoredEvents(options.storedEvents(), restored.refill(), options.measures(), rows);
     consumer = new TopicConsumer(options, losses);
     endOffsets = new EndOffsets(options);
     for (Position.Partition partition : restored.partitions()) {
@@ -113,7 +117,11 @@ final class TopicReader implements SourceReader<RowData, Position> {
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<RowData> output) {
+  public InputStatus pollNext(ReaderOutput<RowData> output) throws IOException {
+    if (!stored.isDone()) {
+      stored.sendSome(output, minutes.watermark());
+      return InputStatus.MORE_AVAILABLE;
+    }
     ConsumerRecords<byte[], byte[]> records = consumer.poll();
     long now = System.currentTimeMillis();
     if (!records.isEmpty()) {
@@ -161,17 +169,23 @@ final class TopicReader implements SourceReader<RowData, Position> {
               options.label(), number, consumer.nextOffset(number), clock.recordMark(number)));
     }
     return List.of(
-        new Position(minutes.watermark(), minutes.nextTick(), losses.state(), partitions));
+        new Position(minutes.watermark(), minutes.nextTick(), losses.state(), partitions, stored.snapshot(checkpointId)));
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws IOException {
+    stored.onCheckpointComplete(checkpointId);
   }
 
   @Override
   public void notifyNoMoreSplits() {}
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     try (EndOffsets unusedAdmin = endOffsets;
-        TopicConsumer unusedConsumer = consumer) {
-      // Closes both, also if one is null or fails.
+        TopicConsumer unusedConsumer = consumer;
+        StoredEvents unusedFile = stored) {
+      // Closes all, also if one is null or fails.
     }
   }
 

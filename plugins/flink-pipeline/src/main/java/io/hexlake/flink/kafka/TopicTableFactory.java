@@ -2,9 +2,11 @@ package io.hexlake.flink.kafka;
 
 import static org.apache.flink.configuration.ConfigOptions.key;
 
+import io.hexlake.records.Measure;
 import io.hexlake.records.RecordParser;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,9 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   /** Options with this prefix go to the Kafka clients. */
   private static final String PROPERTIES = "properties.";
 
+  /** A measure's column has the options measure.COLUMN.field and measure.COLUMN.equals. */
+  private static final String MEASURE = "measure.";
+
   private static final ConfigOption<String> TOPIC = key("topic").stringType().noDefaultValue();
 
   /** As 32 hexadecimal digits. The reader fails on a topic with another id. Empty takes any. */
@@ -61,6 +66,9 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   private static final ConfigOption<Long> CLOSED_BEFORE =
       key("closed-before").longType().defaultValue(0L);
 
+  /** The folder that {@link StoredEvents} reads before the topic, or empty. */
+  private static final ConfigOption<String> STORED_EVENTS = text("stored-events", "");
+
   @Override
   public String factoryIdentifier() {
     return "hexlake-kafka";
@@ -86,32 +94,49 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
         LATENESS,
         IDLE_TIME,
         START_OFFSETS,
-        CLOSED_BEFORE);
+        CLOSED_BEFORE,
+        STORED_EVENTS);
   }
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
     FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
-    helper.validateExcept(PROPERTIES);
-    RecordRows.checkColumns(context.getPhysicalRowDataType());
+    helper.validateExcept(PROPERTIES, MEASURE);
+    Map<String, String> written = context.getCatalogTable().getOptions();
     ReadableConfig table = helper.getOptions();
     TopicOptions options =
         new TopicOptions(
             table.get(TOPIC),
             table.get(TOPIC_ID),
             table.get(GENERATION),
-            clientProperties(context.getCatalogTable().getOptions()),
+            clientProperties(written),
             List.of(TIME, LAT, LNG, ACTOR, PRODUCT).stream().map(table::get).toList(),
+            measures(RecordRows.measureColumns(context.getPhysicalRowDataType()), written),
             ZoneId.of(table.get(ZONE)),
             table.get(CLOCK) == Clock.WALL,
             table.get(LATENESS).toMillis(),
             table.get(IDLE_TIME).toMillis(),
             context.getConfiguration().get(PipelineOptions.AUTO_WATERMARK_INTERVAL).toMillis(),
             offsets(table.get(START_OFFSETS)),
-            table.get(CLOSED_BEFORE));
+            table.get(CLOSED_BEFORE),
+            table.get(STORED_EVENTS));
     // Refuses bad paths now, not in a running job.
-    RecordParser unused = new RecordParser(options.fieldPaths(), options.zone());
+    RecordParser unused = new RecordParser(options.fieldPaths(), options.zone(), options.measures());
     return new TopicTable(options);
+  }
+
+  private static List<Measure> measures(
+      Map<String, Integer> decimalsByColumn, Map<String, String> options) {
+    List<Measure> measures = new ArrayList<>();
+    decimalsByColumn.forEach(
+        (column, decimals) ->
+            measures.add(
+                new Measure(
+                    column,
+                    options.getOrDefault(MEASURE + column + ".field", ""),
+                    decimals,
+                    options.getOrDefault(MEASURE + column + ".equals", ""))));
+    return measures;
   }
 
   private static Map<String, String> clientProperties(Map<String, String> options) {

@@ -19,7 +19,8 @@ class MinutesTest {
   private static final long FAR_AHEAD = 1_000 * DAY * MINUTE;
 
   private final Losses losses = new Losses(Losses.State.NONE, LATENESS);
-  private final Minutes minutes = new Minutes(100 * MINUTE - 1, 100, losses);
+  private final RecordRows rows = new RecordRows(List.of());
+  private final Minutes minutes = new Minutes(100 * MINUTE - 1, 100, losses, rows);
   private final Ticks ticks = new Ticks();
 
   @Test
@@ -33,7 +34,7 @@ class MinutesTest {
 
   @Test
   void aStreamBeginsWithItsEarliestEvent() {
-    Minutes fresh = new Minutes(NEVER, NEVER, losses);
+    Minutes fresh = new Minutes(NEVER, NEVER, losses, rows);
     fresh.begin(7 * MINUTE + 1);
     fresh.begin(5 * MINUTE + 1);
     fresh.advance(8 * MINUTE - 1, false, ticks);

@@ -14,9 +14,9 @@ import org.apache.flink.table.data.StringData;
 import org.junit.jupiter.api.Test;
 
 class RecordRowsTest {
-  private final RecordRows rows = new RecordRows();
+  private final RecordRows rows = new RecordRows(List.of());
   private final RecordParser parser =
-      new RecordParser(List.of("at", "lat", "lng", "actor", "product"), ZoneOffset.UTC);
+      new RecordParser(List.of("at", "lat", "lng", "actor", "product"), ZoneOffset.UTC, List.of());
 
   @Test
   void anEventKeepsItsMicrosecondsAndText() {

@@ -4,37 +4,111 @@ import static io.hexlake.core.Arguments.checkRange;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
-/** The rings and windows to compute. Features are ordered by ring, then by window. */
+/**
+ * The columns to compute, and the sums that they need.
+ *
+ * <p>The kernel sums several quantities: the counts, and for each measure its values and how many
+ * there are. Each quantity has one layer for each window.
+ */
 public final class FeatureSet {
   public static final int MAX_RING = 60;
   public static final int MAX_WINDOW_MINUTES = 1440;
   public static final int MAX_LIST_LENGTH = 32;
+  public static final int MAX_DECIMALS = 9;
 
+  /** The quantity of the counts themselves. */
+  static final int COUNTS = 0;
+
+  private final List<Column> columns;
+  private final Map<String, Integer> decimalsByMeasure;
   private final int[] rings;
   private final int[] windows;
   private final int[] firstWindowByAge = new int[MAX_WINDOW_MINUTES + 1];
 
-  /** Takes two ascending lists of whole numbers, such as "0,1,2" and "1,2,4". */
+  /**
+   * The rate of each ring and window, ordered by ring and then by window. Takes two ascending lists
+   * of whole numbers, such as "0,1,2" and "1,2,4".
+   */
   public FeatureSet(String rings, String windows) {
-    this.rings = parse("ring", rings, 0, MAX_RING);
-    this.windows = parse("window", windows, 1, MAX_WINDOW_MINUTES);
-    Arrays.setAll(firstWindowByAge, age -> firstAtLeast(this.windows, age));
+    this(
+        rates(parse("ring", rings, 0, MAX_RING), parse("window", windows, 1, MAX_WINDOW_MINUTES)),
+        Map.of());
+  }
+
+  private FeatureSet(List<Column> columns, Map<String, Integer> decimalsByMeasure) {
+    this.columns = columns;
+    this.decimalsByMeasure = decimalsByMeasure;
+    rings = columns.stream().mapToInt(Column::ring).distinct().sorted().toArray();
+    windows = columns.stream().mapToInt(Column::window).distinct().sorted().toArray();
+    Arrays.setAll(firstWindowByAge, age -> firstAtLeast(windows, age));
+    for (Column column : columns) {
+      if (column.measure() != null && !decimalsByMeasure.containsKey(column.measure())) {
+        throw new IllegalArgumentException(
+            "Invalid column '%s': its measure must be one of %s"
+                .formatted(column.name(), decimalsByMeasure.keySet()));
+      }
+    }
+  }
+
+  /**
+   * Takes the columns' names, such as "ring0_5min,fare_mean_ring0_5min", and each measure with its
+   * decimals, such as "fare:2,paid:0". The measures may be empty.
+   */
+  public static FeatureSet ofColumns(String names, String measures) {
+    Map<String, Integer> decimals = new LinkedHashMap<>();
+    for (String measure : measures.isBlank() ? new String[0] : measures.split(",", -1)) {
+      String[] parts = measure.strip().split(":", -1);
+      if (parts.length != 2 || !parts[1].matches("[0-9]{1,9}")) {
+        throw new IllegalArgumentException(
+            "Invalid measure '%s': must be a name and decimals, as in fare:2".formatted(measure));
+      }
+      decimals.put(parts[0], checkRange("decimals", Long.parseLong(parts[1]), 0, MAX_DECIMALS));
+    }
+    List<Column> columns =
+        Arrays.stream(names.split(",", -1)).map(name -> Column.named(name.strip())).toList();
+    return new FeatureSet(columns, decimals);
   }
 
   public List<String> names() {
-    List<String> names = new ArrayList<>();
-    for (int ring : rings) {
-      for (int window : windows) {
-        names.add("ring" + ring + "_" + window + "min");
-      }
-    }
-    return names;
+    return columns.stream().map(Column::name).toList();
   }
 
   public int size() {
-    return rings.length * windows.length;
+    return columns.size();
+  }
+
+  public int measureCount() {
+    return decimalsByMeasure.size();
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
+  int measureIndex(String measure) {
+    return List.copyOf(decimalsByMeasure.keySet()).indexOf(measure);
+  }
+
+  /** How many of a measure's units make one. */
+  long scale(String measure) {
+    return (long) Math.pow(10, decimalsByMeasure.get(measure));
+  }
+
+  /** The quantity of a measure's values. The next one is their number. */
+  static int valuesOf(int measureIndex) {
+    return 1 + 2 * measureIndex;
+  }
+
+  int layerCount() {
+    return (1 + 2 * measureCount()) * windows.length;
+  }
+
+  int layer(int quantity, int windowIndex) {
+    return quantity * windows.length + windowIndex;
   }
 
   int ringCount() {
@@ -54,10 +128,6 @@ public final class FeatureSet {
     return windows.length;
   }
 
-  int window(int index) {
-    return windows[index];
-  }
-
   /** The index of the smallest ring that holds a cell at this distance. */
   int firstRing(int distance) {
     return firstAtLeast(rings, distance);
@@ -69,6 +139,16 @@ public final class FeatureSet {
    */
   int firstWindow(long age) {
     return age < 1 || age > MAX_WINDOW_MINUTES ? windows.length : firstWindowByAge[(int) age];
+  }
+
+  private static List<Column> rates(int[] rings, int[] windows) {
+    List<Column> columns = new ArrayList<>();
+    for (int ring : rings) {
+      for (int window : windows) {
+        columns.add(Column.named("ring" + ring + "_" + window + "min"));
+      }
+    }
+    return columns;
   }
 
   private static int firstAtLeast(int[] ascending, int value) {

@@ -41,7 +41,7 @@ final class FlatTile implements TileGeometry {
         && H3.gridDisk(Tiles.of(center), tileRings(reach)).stream().noneMatch(H3::isPentagon);
   }
 
-  private static int tileRings(int reach) {
+  static int tileRings(int reach) {
     return Math.max(1, (reach + STEPS_PER_TILE_RING - 1) / STEPS_PER_TILE_RING);
   }
 
@@ -51,12 +51,16 @@ final class FlatTile implements TileGeometry {
 
   /** A cell's place relative to this tile's middle, or null if it is out of reach. */
   Offset locate(long cell) {
+    Offset place = place(cell);
+    return place != null && shape.isWithin(place, reach) ? place : null;
+  }
+
+  /** The same for any cell of the surrounding tiles, or null for a cell of another. */
+  Offset place(long cell) {
     long tile = Tiles.of(cell);
     for (Placement placement : surroundings) {
       if (placement.tile == tile) {
-        Offset place =
-            shape.offset(Tiles.slot(cell)).turnedBy(placement.axis).plus(placement.middle);
-        return shape.isWithin(place, reach) ? place : null;
+        return shape.offset(Tiles.slot(cell)).turnedBy(placement.axis).plus(placement.middle);
       }
     }
     return null;

@@ -16,44 +16,59 @@ import java.util.SortedMap;
  * block = resolution, minutes since 1970, number of entries, entry...
  * entry = the cell without its unused digits, less the one before it; the count
  * </pre>
+ *
+ * <p>A pack of a measure's totals has 16 added to the resolution. Each count is then that of the
+ * values, and is followed by their sum in units, in zigzag form.
  */
 public final class PackedCounts {
   public interface Visitor {
-    void visit(long minute, long cell, int count);
+    /** The units are 0 in a pack of counts alone. */
+    void visit(long minute, long cell, long count, long units);
   }
+
+  record Total(long count, long units) {
+    Total plus(Total other) {
+      return new Total(count + other.count, units + other.units);
+    }
+  }
+
+  private static final int WITH_UNITS = Cells.MAX_RESOLUTION + 1;
 
   private PackedCounts() {}
 
   /** Appends a block. There must be at least one cell, and all must be valid. */
-  static void writeBlock(ByteArrayOutputStream out, long minute, SortedMap<Long, Long> counts) {
+  static void writeBlock(ByteArrayOutputStream out, long minute, SortedMap<Long, Total> counts, boolean hasUnits) {
     int resolution = CellBits.resolution(counts.firstKey());
     checkSameResolution(resolution, CellBits.resolution(counts.lastKey()));
-    write(out, resolution);
+    write(out, resolution + (hasUnits ? WITH_UNITS : 0));
     write(out, minute);
     write(out, counts.size());
     long previous = 0;
     for (var entry : counts.entrySet()) {
       long digits = entry.getKey() >>> CellBits.unusedBits(resolution);
       write(out, digits - previous);
-      write(out, entry.getValue());
+      write(out, entry.getValue().count);
+      if (hasUnits) {
+        long units = entry.getValue().units;
+        write(out, (units << 1) ^ (units >> 63));
+      }
       previous = digits;
     }
   }
 
   /** The resolution of a pack that is not empty. */
   static int resolution(byte[] packed) {
-    if (packed[0] < 0 || packed[0] > Cells.MAX_RESOLUTION) {
+    if (packed[0] < 0 || packed[0] >= 2 * WITH_UNITS) {
       throw new IllegalArgumentException("Invalid packed counts: not made by hexlake_pack");
     }
-    return packed[0];
+    return packed[0] % WITH_UNITS;
   }
 
-  /** Visits every entry and returns the sum of the counts. */
-  public static long forEach(byte[] packed, Visitor visitor) {
+  public static void forEach(byte[] packed, Visitor visitor) {
     ByteBuffer in = ByteBuffer.wrap(packed);
-    long total = 0;
     while (in.hasRemaining()) {
-      int resolution = (int) read(in);
+      int header = (int) read(in);
+      int resolution = header % WITH_UNITS;
       checkSameResolution(resolution(packed), resolution);
       int unusedBits = CellBits.unusedBits(resolution);
       long minute = read(in);
@@ -61,11 +76,10 @@ public final class PackedCounts {
       for (long entries = read(in); entries > 0; entries--) {
         digits += read(in);
         long count = read(in);
-        total += count;
-        visitor.visit(minute, ((digits + 1) << unusedBits) - 1, (int) count);
+        long zigzag = header >= WITH_UNITS ? read(in) : 0;
+        visitor.visit(minute, ((digits + 1) << unusedBits) - 1, count, (zigzag >>> 1) ^ -(zigzag & 1));
       }
     }
-    return total;
   }
 
   private static void checkSameResolution(int first, int second) {

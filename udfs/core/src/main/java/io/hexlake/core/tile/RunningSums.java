@@ -20,7 +20,7 @@ import java.util.Arrays;
  * <p>So the row sums are summed again, down the columns and down the diagonals, and each of the
  * four edges is the difference of two values. Sums may wrap around; their differences stay exact.
  *
- * <p>The windows of a place lie side by side in memory. Each row is an array of its own, and the
+ * <p>The layers of a place lie side by side in memory. Each row is an array of its own, and the
  * diagonals' rows are shifted so that a diagonal keeps its index. Both second sums then add two
  * arrays index by index, which is the form that the JIT vectorises, and a row with no count simply
  * shares the arrays of the row above. All arrays are reused from tile to tile.
@@ -35,22 +35,27 @@ final class RunningSums implements DiskSums {
   private final int[] indexByRank;
 
   private final boolean[] hasCounts;
-  private final int[][] ownColumns;
-  private final int[][] ownDiagonals;
-  private final int[][] columns;
-  private final int[][] diagonals;
+  private final long[][] ownColumns;
+  private final long[][] ownDiagonals;
+  private final long[][] columns;
+  private final long[][] diagonals;
   private FlatTile tile;
+
+  /** A measure adds twice to each cell. */
+  private long locatedCell;
+
+  private Offset place;
 
   RunningSums(FeatureSet features, TileShape shape) {
     this.features = features;
     this.shape = shape;
-    layers = features.windowCount();
+    layers = features.layerCount();
     margin = shape.radius() + features.reach() + 1;
     int rows = 2 * margin;
     rowLength = rows * layers;
     hasCounts = new boolean[rows];
-    ownColumns = new int[rows][rowLength];
-    ownDiagonals = new int[rows][2 * rowLength];
+    ownColumns = new long[rows][rowLength];
+    ownDiagonals = new long[rows][2 * rowLength];
     columns = ownColumns.clone();
     diagonals = ownDiagonals.clone();
     rowByRank = new int[shape.cellCount()];
@@ -65,25 +70,30 @@ final class RunningSums implements DiskSums {
 
   RunningSums reset(FlatTile next) {
     tile = next;
+    locatedCell = 0;
+    place = null;
     Arrays.fill(hasCounts, false);
     return this;
   }
 
   @Override
-  public void add(long cell, int firstWindow, int count) {
-    Offset place = tile.locate(cell);
+  public void add(long cell, int quantity, int firstWindow, long amount) {
+    if (cell != locatedCell) {
+      locatedCell = cell;
+      place = tile.locate(cell);
+    }
     if (place == null) {
       return;
     }
     int row = place.i() + margin;
-    int[] counts = ownColumns[row];
+    long[] counts = ownColumns[row];
     if (!hasCounts[row]) {
       hasCounts[row] = true;
       Arrays.fill(counts, 0);
     }
-    int index = indexOf(place);
-    for (int window = firstWindow; window < layers; window++) {
-      counts[index + window] += count;
+    int index = indexOf(place) + features.layer(quantity, 0);
+    for (int window = firstWindow; window < features.windowCount(); window++) {
+      counts[index + window] += amount;
     }
   }
 
@@ -94,7 +104,7 @@ final class RunningSums implements DiskSums {
       columns[row] = hasCounts[row] ? ownColumns[row] : columns[row - 1];
       diagonals[row] = hasCounts[row] ? ownDiagonals[row] : diagonals[row - 1];
       if (hasCounts[row]) {
-        int[] sums = columns[row];
+        long[] sums = columns[row];
         for (int index = layers; index < sums.length; index++) {
           sums[index] += sums[index - layers];
         }
@@ -105,33 +115,33 @@ final class RunningSums implements DiskSums {
     }
   }
 
-  private static void addTo(int[] sums, int[] above, int from, int to) {
+  private static void addTo(long[] sums, long[] above, int from, int to) {
     for (int index = from; index < to; index++) {
       sums[index] += above[index];
     }
   }
 
   @Override
-  public void read(int rank, int ringIndex, int[] sumByWindow) {
+  public void read(int rank, int ringIndex, long[] sumByLayer) {
     int ring = features.ring(ringIndex);
     int row = rowByRank[rank];
-    int[] columnsAbove = columns[row - ring - 1];
-    int[] columnsHere = columns[row];
-    int[] columnsBelow = columns[row + ring];
-    int[] diagonalsAbove = diagonals[row - ring - 1];
-    int[] diagonalsHere = diagonals[row];
-    int[] diagonalsBelow = diagonals[row + ring];
+    long[] columnsAbove = columns[row - ring - 1];
+    long[] columnsHere = columns[row];
+    long[] columnsBelow = columns[row + ring];
+    long[] diagonalsAbove = diagonals[row - ring - 1];
+    long[] diagonalsHere = diagonals[row];
+    long[] diagonalsBelow = diagonals[row + ring];
     int right = indexByRank[rank] + ring * layers;
     int left = indexByRank[rank] - (ring + 1) * layers;
     int rightDiagonal = right + shift(row);
     int leftDiagonal = left + shift(row);
-    for (int window = 0; window < layers; window++) {
-      int upperRight =
-          diagonalsHere[rightDiagonal + window] - diagonalsAbove[rightDiagonal + window];
-      int upperLeft = columnsHere[left + window] - columnsAbove[left + window];
-      int lowerRight = columnsBelow[right + window] - columnsHere[right + window];
-      int lowerLeft = diagonalsBelow[leftDiagonal + window] - diagonalsHere[leftDiagonal + window];
-      sumByWindow[window] = upperRight - upperLeft + lowerRight - lowerLeft;
+    for (int layer = 0; layer < layers; layer++) {
+      long upperRight =
+          diagonalsHere[rightDiagonal + layer] - diagonalsAbove[rightDiagonal + layer];
+      long upperLeft = columnsHere[left + layer] - columnsAbove[left + layer];
+      long lowerRight = columnsBelow[right + layer] - columnsHere[right + layer];
+      long lowerLeft = diagonalsBelow[leftDiagonal + layer] - diagonalsHere[leftDiagonal + layer];
+      sumByLayer[layer] = upperRight - upperLeft + lowerRight - lowerLeft;
     }
   }
 
@@ -146,7 +156,7 @@ final class RunningSums implements DiskSums {
     return rowLength - row * layers;
   }
 
-  private int indexOf(Offset place) {
-    return (place.j() + margin) * layers;
+  private int indexOf(Offset offset) {
+    return (offset.j() + margin) * layers;
   }
 }

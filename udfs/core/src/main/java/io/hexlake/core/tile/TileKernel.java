@@ -3,6 +3,8 @@ package io.hexlake.core.tile;
 import io.hexlake.core.area.ServiceArea;
 import io.hexlake.core.h3.CellBits;
 import io.hexlake.core.h3.Tiles;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Turns the packed counts around a tile into the features of its cells. Sums are whole numbers and
@@ -12,18 +14,24 @@ import io.hexlake.core.h3.Tiles;
  */
 public final class TileKernel {
   public interface RowConsumer {
-    /** The values are in the order of {@link FeatureSet#names}, and valid only during the call. */
+    /**
+     * The values are in the order of {@link FeatureSet#names}, and valid only during the call. The
+     * mean of no value is NaN.
+     */
     void accept(long cell, float[] values);
   }
 
   private final FeatureSet features;
-  private final int[] sumByWindow;
+  private final Formula[][] formulasByRing;
+  private final long[] sumByLayer;
   private final float[] values;
   private RunningSums runningSums;
 
   public TileKernel(FeatureSet features) {
     this.features = features;
-    sumByWindow = new int[features.windowCount()];
+    formulasByRing = new Formula[features.ringCount()][];
+    Arrays.setAll(formulasByRing, ring -> formulasOf(features, features.ring(ring)));
+    sumByLayer = new long[features.layerCount()];
     values = new float[features.size()];
   }
 
@@ -32,9 +40,15 @@ public final class TileKernel {
    * a count. Counts that are too far away, too old, or not before the window's end are ignored.
    *
    * @param windowEnd in minutes since 1970
+   * @param totals for each measure, the pack of its totals
    */
   public void compute(
-      long tile, long windowEnd, byte[] packed, ServiceArea area, RowConsumer rows) {
+      long tile,
+      long windowEnd,
+      byte[] packed,
+      ServiceArea area,
+      RowConsumer rows,
+      byte[]... totals) {
     if (packed.length == 0) {
       return;
     }
@@ -45,7 +59,12 @@ public final class TileKernel {
           "Invalid tile %d for counts at resolution %d".formatted(tile, resolution));
     }
     TileGeometry geometry = TileGeometries.get(center, features.reach());
-    DiskSums sums = sum(geometry, windowEnd, packed);
+    DiskSums sums = emptySums(geometry);
+    add(sums, windowEnd, packed, FeatureSet.COUNTS);
+    for (int measure = 0; measure < features.measureCount(); measure++) {
+      add(sums, windowEnd, totals[measure], FeatureSet.valuesOf(measure));
+    }
+    sums.finish();
     ServiceArea.TileMask mask = area.within(center);
     for (int rank = 0; rank < geometry.cellCount(); rank++) {
       long cell = geometry.cell(rank);
@@ -56,24 +75,28 @@ public final class TileKernel {
     }
   }
 
-  private DiskSums sum(TileGeometry geometry, long windowEnd, byte[] packed) {
-    DiskSums sums = emptySums(geometry);
-    long total =
-        PackedCounts.forEach(
-            packed,
-            (minute, cell, count) -> {
-              int firstWindow = features.firstWindow(windowEnd - minute);
-              if (firstWindow < features.windowCount()) {
-                sums.add(cell, firstWindow, count);
-              }
-            });
-    if (total > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          "The counts around one tile add up to %d in one window: must be at most %d"
-              .formatted(total, Integer.MAX_VALUE));
-    }
-    sums.finish();
-    return sums;
+  private static Formula[] formulasOf(FeatureSet features, int ring) {
+    return IntStream.range(0, features.size())
+        .filter(position -> features.columns().get(position).ring() == ring)
+        .mapToObj(position -> Formula.of(features, position))
+        .toArray(Formula[]::new);
+  }
+
+  private void add(DiskSums sums, long windowEnd, byte[] packed, int quantity) {
+    PackedCounts.forEach(
+        packed,
+        (minute, cell, count, units) -> {
+          int firstWindow = features.firstWindow(windowEnd - minute);
+          if (firstWindow == features.windowCount()) {
+            return;
+          }
+          if (quantity == FeatureSet.COUNTS) {
+            sums.add(cell, quantity, firstWindow, count);
+          } else {
+            sums.add(cell, quantity, firstWindow, units);
+            sums.add(cell, quantity + 1, firstWindow, count);
+          }
+        });
   }
 
   private DiskSums emptySums(TileGeometry geometry) {
@@ -88,17 +111,19 @@ public final class TileKernel {
 
   /** Whether the largest ring and window hold any count. */
   private boolean isOccupied(DiskSums sums, int rank) {
-    sums.read(rank, features.ringCount() - 1, sumByWindow);
-    return sumByWindow[sumByWindow.length - 1] != 0;
+    sums.read(rank, features.ringCount() - 1, sumByLayer);
+    return sumByLayer[features.layer(FeatureSet.COUNTS, features.windowCount() - 1)] != 0;
   }
 
+  /** The largest ring comes first, because {@link #isOccupied} has just read it. */
   private void divide(DiskSums sums, int rank) {
-    int feature = 0;
-    for (int ring = 0; ring < features.ringCount(); ring++) {
-      sums.read(rank, ring, sumByWindow);
+    for (int ring = features.ringCount() - 1; ring >= 0; ring--) {
+      if (ring < features.ringCount() - 1) {
+        sums.read(rank, ring, sumByLayer);
+      }
       double ringSize = sums.ringSize(rank, ring);
-      for (int window = 0; window < sumByWindow.length; window++) {
-        values[feature++] = (float) (sumByWindow[window] / (ringSize * features.window(window)));
+      for (Formula formula : formulasByRing[ring]) {
+        values[formula.position()] = formula.apply(sumByLayer, ringSize);
       }
     }
   }

@@ -8,21 +8,21 @@ final class TraversalSums implements DiskSums {
   private final FeatureSet features;
   private final CurvedTile tile;
   private final int layers;
-  private final Map<Long, int[]> countsByCell = new HashMap<>();
-  private final int[] sums;
+  private final Map<Long, long[]> countsByCell = new HashMap<>();
+  private final long[] sums;
 
   TraversalSums(FeatureSet features, CurvedTile tile) {
     this.features = features;
     this.tile = tile;
-    layers = features.windowCount();
-    sums = new int[tile.cellCount() * features.size()];
+    layers = features.layerCount();
+    sums = new long[tile.cellCount() * features.ringCount() * layers];
   }
 
   @Override
-  public void add(long cell, int firstWindow, int count) {
-    int[] counts = countsByCell.computeIfAbsent(cell, absent -> new int[layers]);
-    for (int window = firstWindow; window < layers; window++) {
-      counts[window] += count;
+  public void add(long cell, int quantity, int firstWindow, long amount) {
+    long[] counts = countsByCell.computeIfAbsent(cell, absent -> new long[layers]);
+    for (int window = firstWindow; window < features.windowCount(); window++) {
+      counts[features.layer(quantity, window)] += amount;
     }
   }
 
@@ -37,8 +37,8 @@ final class TraversalSums implements DiskSums {
   }
 
   @Override
-  public void read(int rank, int ringIndex, int[] sumByWindow) {
-    System.arraycopy(sums, indexOf(rank, ringIndex), sumByWindow, 0, layers);
+  public void read(int rank, int ringIndex, long[] sumByLayer) {
+    System.arraycopy(sums, indexOf(rank, ringIndex), sumByLayer, 0, layers);
   }
 
   @Override
@@ -47,18 +47,18 @@ final class TraversalSums implements DiskSums {
   }
 
   /** Adds to the smallest ring that holds the cell; {@link #finish} carries it to larger ones. */
-  private void spread(long cell, int[] counts) {
+  private void spread(long cell, long[] counts) {
     tile.forEachOwnCellNear(
         cell,
         (rank, distance) -> {
           int index = indexOf(rank, features.firstRing(distance));
-          for (int window = 0; window < layers; window++) {
-            sums[index + window] += counts[window];
+          for (int layer = 0; layer < layers; layer++) {
+            sums[index + layer] += counts[layer];
           }
         });
   }
 
   private int indexOf(int rank, int ringIndex) {
-    return rank * features.size() + ringIndex * layers;
+    return (rank * features.ringCount() + ringIndex) * layers;
   }
 }

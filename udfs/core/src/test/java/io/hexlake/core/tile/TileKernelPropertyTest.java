@@ -82,6 +82,17 @@ class TileKernelPropertyTest {
     assertExact(scatter(anywhere(resolution, random), 25, random), rings, windows);
   }
 
+  /** The ring reaches over tiles that are flat for a smaller one. */
+  @Property(tries = 12, seed = "8", shrinking = ShrinkingMode.OFF)
+  void withTheLargestRingWhereFlatTilesEnd(
+      @ForAll @IntRange(min = 6, max = 15) int resolution, @ForAll long seed) {
+    Random random = new Random(seed);
+    long pentagonTile = pick(List.copyOf(H3.getPentagons(resolution - Tiles.DEPTH)), random);
+    long tile = pick(H3.gridDiskDistances(pentagonTile, 4).get(3 + random.nextInt(2)), random);
+    List<Count> counts = List.of(new Count(H3.cellToCenterChild(tile, resolution), 1, 3));
+    assertExact(counts, new int[] {21, FeatureSet.MAX_RING}, new int[] {1});
+  }
+
   @Property(tries = 400, seed = "6", shrinking = ShrinkingMode.OFF)
   void routingFindsExactlyTheTilesOfTheDisk(
       @ForAll @IntRange(min = 5, max = 15) int resolution,
@@ -114,7 +125,7 @@ class TileKernelPropertyTest {
     List<Count> read = new ArrayList<>();
     PackedCounts.forEach(
         joined.toByteArray(),
-        (minute, cell, count) -> read.add(new Count(cell, (int) minute, count)));
+        (minute, cell, count, units) -> read.add(new Count(cell, (int) minute, (int) count)));
     assertThat(read).isEqualTo(counts);
   }
 

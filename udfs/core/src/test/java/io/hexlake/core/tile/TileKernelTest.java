@@ -84,13 +84,11 @@ class TileKernelTest {
   }
 
   @Test
-  void sumsStayExactUpToTheLimitAndAreRefusedBeyond() {
+  void sumsStayExactBeyond32Bits() {
     FeatureSet features = new FeatureSet("20", "2");
     Count most = new Count(CELL, 1, Integer.MAX_VALUE);
-    assertThat(compute(List.of(most), features).get(CELL))
-        .containsExactly((float) (Integer.MAX_VALUE / 2522.0));
-    assertThatThrownBy(() -> compute(List.of(most, new Count(CELL, 2, 1)), features))
-        .hasMessageContaining("add up to 2147483648");
+    assertThat(compute(List.of(most, new Count(CELL, 2, 1 << 30)), features).get(CELL))
+        .containsExactly((float) ((Integer.MAX_VALUE + 0x1p30) / 2522));
   }
 
   @Test
