@@ -15,7 +15,7 @@ flags:
   require_certificate_validation: true
 
 vars:
-  # The column of `features` that the marts show.
+  # The column of `features` that the marts show. If it is not declared, they take the nearest.
   balance_feature: ring3_8min
   # Hot spots for each product.
   hot_spot_count: 20

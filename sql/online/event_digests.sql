@@ -5,5 +5,5 @@ SELECT
     SUM(digest) AS digest
 FROM event_minutes
 INNER JOIN publisher USING (run)
-WHERE minute > ${minute} - 32
+WHERE minute > ${minute} - ${longest_window}
 GROUP BY side, minute;

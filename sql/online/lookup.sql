@@ -1,5 +1,5 @@
 -- PostgreSQL has no cast from bytes to REAL. A number's 32 bits are its sign, 8 of exponent and 23
--- of fraction. Every step is exact.
+-- of fraction. Every step is exact. An exponent of all ones is NaN, which stands for NULL.
 CREATE OR REPLACE FUNCTION unpacked(packed BYTEA) RETURNS ZEROS
 LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = "${schema}", pg_temp
 SET extra_float_digits = 1 AS $$
@@ -8,7 +8,7 @@ DECLARE
         SELECT
             (1 - 2 * (bits >> 31 & 1))
             * ((bits & 8388607) + 8388608 * LEAST(bits >> 23 & 255, 1))
-            * POWER(2::FLOAT8, GREATEST(bits >> 23 & 255, 1) - 150)
+            * POWER(2::FLOAT8, NULLIF(GREATEST(bits >> 23 & 255, 1), 255) - 150)
         FROM (
             SELECT
                 GET_BYTE(packed, n) << 24 | (GET_BYTE(packed, n + 1) << 16)
@@ -18,7 +18,7 @@ DECLARE
         ) AS words (bits)
     );
 BEGIN
-    RETURN TRANSLATE(numbers::TEXT, '{}', '()')::ZEROS;
+    RETURN TRANSLATE(REPLACE(numbers::TEXT, 'NULL', ''), '{}', '()')::ZEROS;
 END $$;
 
 -- A statement for each slot, because a cached plan on `features` would lock all eight. The result
@@ -78,13 +78,25 @@ LANGUAGE sql STABLE AS $$
     END
 $$;
 
--- Two rows for each cell, in the order given: demand, then supply. `request` counts from 1.
+-- What a cell without a row gets in a served minute, for a product. Bits are sent after a length.
+CREATE OR REPLACE FUNCTION quiet_bytes(SERVED, TEXT) RETURNS BYTEA
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT SUBSTRING(VARBIT_SEND(BIT_OR(mask)) FROM 5) FROM unknown_values
+        WHERE side = $1.side AND $1.minute > after_minute AND $1.minute <= through_minute
+            AND COALESCE($2 = ANY(products), TRUE)
+    );
+END $$;
+
+-- A row for each cell, in the order given, and each side of `feature_set`. `request` counts from 1.
 CREATE OR REPLACE FUNCTION lookup_packed(cells BIGINT[], products TEXT[])
 RETURNS SETOF PACKED_ANSWER
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = "${schema}", pg_temp
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     settings PUBLISHER := (SELECT p FROM publisher AS p);
+    declared FEATURE_SET := (SELECT f FROM feature_set AS f);
     asked RECORD;
     stored BYTEA;
     status TEXT;
@@ -97,7 +109,7 @@ BEGIN
         SELECT
             k.request::INTEGER, sides.side, k.product, k.cell, served,
             TO_TIMESTAMP(60::BIGINT * served.minute) AS window_end,
-            -- A side that has only `any` pairs with every product of the other side.
+            -- A side that has only `any` pairs with every product of the other sides.
             CASE
                 WHEN EXISTS (
                     SELECT FROM products AS p
@@ -111,9 +123,9 @@ BEGIN
                 THEN 'any'
             END AS stored_product
         FROM UNNEST(cells, products) WITH ORDINALITY AS k (cell, product, request)
-        CROSS JOIN (VALUES ('demand'), ('supply')) AS sides (side)
+        CROSS JOIN UNNEST(declared.sides) WITH ORDINALITY AS sides (side, number)
         LEFT JOIN served USING (side)
-        ORDER BY k.request, sides.side
+        ORDER BY k.request, sides.number
     LOOP
         status := CASE
             WHEN asked.stored_product IS NULL THEN 'unknown'
@@ -131,8 +143,10 @@ BEGIN
         IF stored IS NULL AND status <> 'unknown' THEN
             IF is_in_area(settings, asked.cell) IS NOT TRUE THEN
                 status := 'unknown';
+            ELSIF status = 'ok' AND declared.has_unknown_values THEN
+                stored := COALESCE(quiet_bytes(asked.served, asked.stored_product), declared.quiet);
             ELSIF status = 'ok' THEN
-                stored := DECODE(REPEAT('00000000', 54), 'hex');
+                stored := declared.quiet;
             END IF;
         END IF;
         RETURN NEXT (
@@ -147,6 +161,10 @@ DECLARE
     given PACKED_ANSWER;
     numbers ZEROS;
 BEGIN
+    -- A transaction sees new functions at once, but the rows from before it began.
+    IF (SELECT version FROM feature_set) IS DISTINCT FROM '${version}' THEN
+        RAISE serialization_failure USING MESSAGE = 'The feature set has changed. Try again.';
+    END IF;
     FOR given IN SELECT * FROM lookup_packed(cells, products) LOOP
         IF BTRIM(given.packed, '\x00') = '' THEN
             SELECT * INTO numbers FROM zeros;

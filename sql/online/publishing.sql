@@ -26,10 +26,14 @@ BEGIN
         COALESCE(seen.newest <= m.minute - publisher.silent_minutes, TRUE)
     FROM minutes AS m
     JOIN publisher USING (run)
+    CROSS JOIN feature_set
     CROSS JOIN LATERAL (
-        SELECT COALESCE(SUM(e.digest), 0) AS digest, MAX(e.minute) AS newest
+        SELECT
+            COALESCE(SUM(e.digest) FILTER (WHERE e.minute > m.minute - longest_window), 0) AS digest,
+            MAX(e.minute) AS newest
         FROM event_minutes AS e
-        WHERE (e.run, e.side) = (m.run, m.side) AND e.minute BETWEEN m.minute - 31 AND m.minute
+        WHERE (e.run, e.side) = (m.run, m.side) AND e.minute <= m.minute
+            AND e.minute > m.minute - GREATEST(longest_window, publisher.silent_minutes)
     ) AS seen
     WHERE
         m.side = new.side
@@ -62,6 +66,7 @@ LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
 DECLARE
     -- With half a minute to spare, for a lookup that has just found its minute unexpired.
     oldest NUMERIC := (EXTRACT(EPOCH FROM NOW()) - (SELECT ttl_seconds FROM publisher) - 30) / 60;
+    reach INTEGER := (SELECT GREATEST(longest_window, silent_minutes) FROM feature_set, publisher);
     due INTEGER;
 BEGIN
     PERFORM pg_advisory_xact_lock('served'::REGCLASS::OID::BIGINT);
@@ -77,7 +82,7 @@ BEGIN
     END LOOP;
     DELETE FROM minutes WHERE minute < oldest;
     DELETE FROM event_minutes WHERE ctid IN (
-        SELECT ctid FROM event_minutes WHERE minute < oldest - 32 FOR UPDATE SKIP LOCKED
+        SELECT ctid FROM event_minutes WHERE minute < oldest - reach FOR UPDATE SKIP LOCKED
     );
     RETURN NULL;
 END $$;

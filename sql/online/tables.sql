@@ -18,45 +18,31 @@ INSERT INTO publisher (layout_version)
 SELECT ${layout_version}
 WHERE NOT EXISTS (SELECT 1 FROM publisher);
 
--- One row, which is what a quiet cell gets.
-CREATE TABLE IF NOT EXISTS zeros (
-    ring0_1min REAL, ring0_2min REAL, ring0_4min REAL,
-    ring0_8min REAL, ring0_16min REAL, ring0_32min REAL,
-    ring1_1min REAL, ring1_2min REAL, ring1_4min REAL,
-    ring1_8min REAL, ring1_16min REAL, ring1_32min REAL,
-    ring2_1min REAL, ring2_2min REAL, ring2_4min REAL,
-    ring2_8min REAL, ring2_16min REAL, ring2_32min REAL,
-    ring3_1min REAL, ring3_2min REAL, ring3_4min REAL,
-    ring3_8min REAL, ring3_16min REAL, ring3_32min REAL,
-    ring4_1min REAL, ring4_2min REAL, ring4_4min REAL,
-    ring4_8min REAL, ring4_16min REAL, ring4_32min REAL,
-    ring5_1min REAL, ring5_2min REAL, ring5_4min REAL,
-    ring5_8min REAL, ring5_16min REAL, ring5_32min REAL,
-    ring10_1min REAL, ring10_2min REAL, ring10_4min REAL,
-    ring10_8min REAL, ring10_16min REAL, ring10_32min REAL,
-    ring15_1min REAL, ring15_2min REAL, ring15_4min REAL,
-    ring15_8min REAL, ring15_16min REAL, ring15_32min REAL,
-    ring20_1min REAL, ring20_2min REAL, ring20_4min REAL,
-    ring20_8min REAL, ring20_16min REAL, ring20_32min REAL
+UPDATE publisher SET layout_version = ${layout_version};
+
+-- One row, which readers may select: what `lookup_packed` gives for each cell, in its order.
+CREATE TABLE IF NOT EXISTS feature_set (
+    -- A hash of the sides and features.
+    version TEXT NOT NULL,
+    sides TEXT[] NOT NULL,
+    features TEXT[] NOT NULL,
+    longest_window INTEGER NOT NULL,
+    -- What a cell without a row gets: zeros, and NaN for the means.
+    quiet BYTEA NOT NULL,
+    has_unknown_values BOOLEAN NOT NULL DEFAULT FALSE
 );
 
-INSERT INTO zeros
-SELECT (JSONB_POPULATE_RECORD(NULL::ZEROS, JSONB_OBJECT_AGG(attname, 0))).*
-FROM pg_attribute
-WHERE attrelid = 'zeros'::REGCLASS
-HAVING NOT EXISTS (SELECT 1 FROM zeros);
-
--- These two have no rows. They are the types that lookups return.
-CREATE TABLE IF NOT EXISTS answer (
-    request INTEGER,
-    side TEXT,
-    product TEXT,
-    cell BIGINT,
-    status TEXT,
-    window_end TIMESTAMPTZ,
-    LIKE zeros
+-- Where a cell without a row has more values that are NULL. The mask has NaN in their places.
+CREATE TABLE IF NOT EXISTS unknown_values (
+    side TEXT NOT NULL,
+    after_minute INTEGER NOT NULL,
+    through_minute INTEGER NOT NULL,
+    -- NULL for all.
+    products TEXT[],
+    mask BIT VARYING NOT NULL
 );
 
+-- It has no rows. It is the type that `lookup_packed` returns.
 CREATE TABLE IF NOT EXISTS packed_answer (
     request INTEGER,
     side TEXT,
@@ -70,7 +56,8 @@ CREATE TABLE IF NOT EXISTS packed_answer (
 -- The minutes go round eight slots. One whose minutes have all expired is truncated, which leaves
 -- nothing to vacuum and locks nothing that a lookup reads.
 CREATE TABLE IF NOT EXISTS features (
-    -- The columns of `zeros`, in four bytes each. As columns, they take twice as long to write.
+    -- The columns of `zeros`, in four bytes each, with NaN for NULL. As columns, they take twice as
+    -- long to write.
     packed BYTEA NOT NULL,
     cell BIGINT,
     minute INTEGER,

@@ -1,13 +1,15 @@
 -- A product or an actor has at most 512 characters and no NUL, so that it can be a key in
--- PostgreSQL and the value of a flag.
+-- PostgreSQL and the value of a flag. An event that is stored already keeps its product.
 CREATE TEMPORARY VIEW named_records AS
 SELECT
     records.*,
-    CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0 AS has_bad_product,
+    kind <> 'stored'
+    AND (CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0) AS has_bad_product,
     CHAR_LENGTH(actor_id) > 512 OR LOCATE(CHR(0), actor_id) > 0 AS has_bad_actor
 FROM records;
 
--- The cell is NULL where a coordinate is missing, not finite or out of range.
+-- The cell is NULL where a coordinate is missing, not finite or out of range. A measure is summed
+-- in whole units of its last decimal, so that the order never matters.
 CREATE TEMPORARY VIEW located_records AS
 SELECT
     side,
@@ -26,6 +28,8 @@ SELECT
     NULLIF(actor_id, '') AS actor_id,
     -- Its type must stay NOT NULL, which the ids of a stream's saved windows depend on.
     COALESCE(CASE WHEN product <> '' AND NOT has_bad_product THEN product END, 'any') AS product,
+    ${measures.name}_value,
+    CAST(${measures.name}_value * ${measures.scale} AS BIGINT) AS ${measures.name}_units,
     has_bad_product,
     has_bad_actor
 FROM named_records;
@@ -34,7 +38,10 @@ FROM named_records;
 CREATE TEMPORARY VIEW checked_records AS
 SELECT
     located_records.*,
-    hexlake_fingerprint(event_time, cell, product, actor_id) AS fingerprint,
+    hexlake_fingerprint_with(
+        hexlake_fingerprint(event_time, cell, product, actor_id),
+        ${measures.name}_units
+    ) AS fingerprint,
     CASE
         WHEN problem IS NOT NULL THEN problem
         WHEN event_time IS NULL THEN 'bad_time'

@@ -2,7 +2,7 @@
 SET 'table.local-time-zone' = 'UTC';
 
 -- Flink cuts longer generated methods into pieces, and turns their variables into fields, which
--- slows a projection of 58 columns. Stock: 4000.
+-- slows a wide projection. Stock: 4000.
 SET 'table.generated-code.max-length' = '30000';
 
 -- The h3_ and hexlake_ functions.

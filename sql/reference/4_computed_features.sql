@@ -1,77 +1,32 @@
 -- Rings are counted, because they are smaller near a pentagon.
+-- noqa: disable=LT05
 CREATE TEMPORARY VIEW sized_windows AS
 SELECT
     ring_windows.*,
-    CAST(hexlake_ring_size(cell, 0) AS DOUBLE) AS size0,
-    CAST(hexlake_ring_size(cell, 1) AS DOUBLE) AS size1,
-    CAST(hexlake_ring_size(cell, 2) AS DOUBLE) AS size2,
-    CAST(hexlake_ring_size(cell, 3) AS DOUBLE) AS size3,
-    CAST(hexlake_ring_size(cell, 4) AS DOUBLE) AS size4,
-    CAST(hexlake_ring_size(cell, 5) AS DOUBLE) AS size5,
-    CAST(hexlake_ring_size(cell, 10) AS DOUBLE) AS size10,
-    CAST(hexlake_ring_size(cell, 15) AS DOUBLE) AS size15,
-    CAST(hexlake_ring_size(cell, 20) AS DOUBLE) AS size20
+    CAST(hexlake_ring_size(cell, ${rings.steps}) AS DOUBLE) AS size${rings.steps},
+    CONCAT(',', ${unknown_columns}) AS unknown_names
 FROM ring_windows;
 
--- A feature is the sum, divided by the cells of its ring and the minutes of its window.
+-- A rate is the total divided by the cells of its ring and the minutes of its window. A measure's
+-- total is in units of its last decimal.
+CREATE TEMPORARY VIEW quotients AS
+SELECT
+    window_end,
+    side,
+    product,
+    cell,
+    unknown_names,
+    ${rates.name}_total / (size${rates.ring} * ${rates.window}) AS ${rates.name},
+    ${sums.name}_total / CAST(${sums.scale} AS DOUBLE) AS ${sums.name},
+    ${means.name}_total / (CAST(${means.scale} AS DOUBLE) * NULLIF(${means.name}_values, 0)) AS ${means.name},
+    ${counts.name}_total AS ${counts.name}
+FROM sized_windows;
+
 CREATE TEMPORARY VIEW computed_features AS
 SELECT
     window_end,
     side,
     product,
     cell,
-    CAST(sum0_1 / (size0 * 1) AS FLOAT) AS ring0_1min,
-    CAST(sum0_2 / (size0 * 2) AS FLOAT) AS ring0_2min,
-    CAST(sum0_4 / (size0 * 4) AS FLOAT) AS ring0_4min,
-    CAST(sum0_8 / (size0 * 8) AS FLOAT) AS ring0_8min,
-    CAST(sum0_16 / (size0 * 16) AS FLOAT) AS ring0_16min,
-    CAST(sum0_32 / (size0 * 32) AS FLOAT) AS ring0_32min,
-    CAST(sum1_1 / (size1 * 1) AS FLOAT) AS ring1_1min,
-    CAST(sum1_2 / (size1 * 2) AS FLOAT) AS ring1_2min,
-    CAST(sum1_4 / (size1 * 4) AS FLOAT) AS ring1_4min,
-    CAST(sum1_8 / (size1 * 8) AS FLOAT) AS ring1_8min,
-    CAST(sum1_16 / (size1 * 16) AS FLOAT) AS ring1_16min,
-    CAST(sum1_32 / (size1 * 32) AS FLOAT) AS ring1_32min,
-    CAST(sum2_1 / (size2 * 1) AS FLOAT) AS ring2_1min,
-    CAST(sum2_2 / (size2 * 2) AS FLOAT) AS ring2_2min,
-    CAST(sum2_4 / (size2 * 4) AS FLOAT) AS ring2_4min,
-    CAST(sum2_8 / (size2 * 8) AS FLOAT) AS ring2_8min,
-    CAST(sum2_16 / (size2 * 16) AS FLOAT) AS ring2_16min,
-    CAST(sum2_32 / (size2 * 32) AS FLOAT) AS ring2_32min,
-    CAST(sum3_1 / (size3 * 1) AS FLOAT) AS ring3_1min,
-    CAST(sum3_2 / (size3 * 2) AS FLOAT) AS ring3_2min,
-    CAST(sum3_4 / (size3 * 4) AS FLOAT) AS ring3_4min,
-    CAST(sum3_8 / (size3 * 8) AS FLOAT) AS ring3_8min,
-    CAST(sum3_16 / (size3 * 16) AS FLOAT) AS ring3_16min,
-    CAST(sum3_32 / (size3 * 32) AS FLOAT) AS ring3_32min,
-    CAST(sum4_1 / (size4 * 1) AS FLOAT) AS ring4_1min,
-    CAST(sum4_2 / (size4 * 2) AS FLOAT) AS ring4_2min,
-    CAST(sum4_4 / (size4 * 4) AS FLOAT) AS ring4_4min,
-    CAST(sum4_8 / (size4 * 8) AS FLOAT) AS ring4_8min,
-    CAST(sum4_16 / (size4 * 16) AS FLOAT) AS ring4_16min,
-    CAST(sum4_32 / (size4 * 32) AS FLOAT) AS ring4_32min,
-    CAST(sum5_1 / (size5 * 1) AS FLOAT) AS ring5_1min,
-    CAST(sum5_2 / (size5 * 2) AS FLOAT) AS ring5_2min,
-    CAST(sum5_4 / (size5 * 4) AS FLOAT) AS ring5_4min,
-    CAST(sum5_8 / (size5 * 8) AS FLOAT) AS ring5_8min,
-    CAST(sum5_16 / (size5 * 16) AS FLOAT) AS ring5_16min,
-    CAST(sum5_32 / (size5 * 32) AS FLOAT) AS ring5_32min,
-    CAST(sum10_1 / (size10 * 1) AS FLOAT) AS ring10_1min,
-    CAST(sum10_2 / (size10 * 2) AS FLOAT) AS ring10_2min,
-    CAST(sum10_4 / (size10 * 4) AS FLOAT) AS ring10_4min,
-    CAST(sum10_8 / (size10 * 8) AS FLOAT) AS ring10_8min,
-    CAST(sum10_16 / (size10 * 16) AS FLOAT) AS ring10_16min,
-    CAST(sum10_32 / (size10 * 32) AS FLOAT) AS ring10_32min,
-    CAST(sum15_1 / (size15 * 1) AS FLOAT) AS ring15_1min,
-    CAST(sum15_2 / (size15 * 2) AS FLOAT) AS ring15_2min,
-    CAST(sum15_4 / (size15 * 4) AS FLOAT) AS ring15_4min,
-    CAST(sum15_8 / (size15 * 8) AS FLOAT) AS ring15_8min,
-    CAST(sum15_16 / (size15 * 16) AS FLOAT) AS ring15_16min,
-    CAST(sum15_32 / (size15 * 32) AS FLOAT) AS ring15_32min,
-    CAST(sum20_1 / (size20 * 1) AS FLOAT) AS ring20_1min,
-    CAST(sum20_2 / (size20 * 2) AS FLOAT) AS ring20_2min,
-    CAST(sum20_4 / (size20 * 4) AS FLOAT) AS ring20_4min,
-    CAST(sum20_8 / (size20 * 8) AS FLOAT) AS ring20_8min,
-    CAST(sum20_16 / (size20 * 16) AS FLOAT) AS ring20_16min,
-    CAST(sum20_32 / (size20 * 32) AS FLOAT) AS ring20_32min
-FROM sized_windows;
+    CASE WHEN LOCATE(',${columns.name},', unknown_names) = 0 THEN CAST(${columns.name} AS FLOAT) END AS ${columns.name}
+FROM quotients;

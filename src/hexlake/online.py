@@ -6,9 +6,10 @@ with Client.from_project() as client:
         print(found.demand.values["ring2_8min"])
 """
 
+import math
 import struct
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from numbers import Integral
@@ -18,22 +19,30 @@ import h3.api.basic_int as h3
 import psycopg
 from psycopg import sql
 
+from hexlake.base.default_features import RINGS, SIDES, WINDOWS
 from hexlake.clients.postgres import OnlineStoreError, explained
 
 __all__ = ["FEATURES", "Client", "Features", "OnlineStoreError", "Place", "Side", "Status"]
 
-#: The names of the 54 values, in their order.
-FEATURES = tuple(
-    f"ring{ring}_{window}min"
-    for ring in (0, 1, 2, 3, 4, 5, 10, 15, 20)
-    for window in (1, 2, 4, 8, 16, 32)
-)
+#: The names of the default features, in their order. `Client.features` has those of a schema.
+FEATURES = tuple(f"ring{ring}_{window}min" for ring in RINGS for window in WINDOWS)
 
 #: A latitude and a longitude, or a cell as a number or as text.
 Place = tuple[float, float] | int | str
 
-_PACKED = struct.Struct(f">{len(FEATURES)}f")
-_LOOKUP = "SELECT status, window_end, packed FROM {}.lookup_packed(%s::BIGINT[], %s::TEXT[])"
+# Each row says which feature set it is of, so that no value can get the name of another.
+_LOOKUP = """
+    SELECT ({version}), status, window_end, packed
+    FROM {schema}.lookup_packed(%s::BIGINT[], %s::TEXT[])
+"""
+_VERSION = "SELECT version FROM {schema}.feature_set"
+_DESCRIPTION = "SELECT version, sides, features FROM {schema}.feature_set"
+
+# A store that version 0.1.0 wrote has the default features, and no table that describes them.
+_IS_DESCRIBED = "SELECT TO_REGCLASS({table}) IS NOT NULL"
+
+# How the store writes NULL.
+_NAN = struct.pack(">f", math.nan)
 
 
 class Status(StrEnum):
@@ -57,8 +66,9 @@ class Side:
     status: Status
     window_end: datetime | None
 
-    #: By name. All 54 for `ok`, and for `stale` where the cell has a row; otherwise empty.
-    values: Mapping[str, float]
+    #: By name. All for `ok`, and for `stale` where the cell has a row; otherwise empty. A mean of
+    #: no value is None, and so is a feature that the side lacks or that is not known.
+    values: Mapping[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -68,6 +78,31 @@ class Features:
     demand: Side
     supply: Side
 
+    #: By name: demand, supply, and the sides that the schema declares.
+    sides: Mapping[str, Side] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """What the rows of a lookup mean, as long as they have this version."""
+
+    query: bytes
+    version: str | bool
+    sides: tuple[str, ...]
+    features: tuple[str, ...]
+
+    def side(self, status: str, window_end: datetime | None, packed: bytes | None) -> Side:
+        values: Sequence[float | None] = ()
+        if packed:
+            values = numbers = struct.unpack(f">{len(self.features)}f", packed)
+            if _NAN in packed:
+                values = [None if math.isnan(number) else number for number in numbers]
+        return Side(
+            Status(status),
+            window_end and window_end.astimezone(UTC),
+            dict(zip(self.features, values, strict=bool(packed))),
+        )
+
 
 class Client:
     """One connection, which is made again after a failure. Threads that share it take turns."""
@@ -76,10 +111,14 @@ class Client:
         """`address` is a PostgreSQL URL or connection string. libpq's variables fill its gaps."""
         self._address, self._schema = address, schema
         self._connection: psycopg.Connection[tuple[Any, ...]] | None = None
-        name = sql.Identifier(schema)
-        self._lookup = sql.SQL(_LOOKUP).format(name).as_bytes()
-        [(resolution,)] = self._query(sql.SQL("SELECT {}.resolution()").format(name).as_bytes())
+        [(resolution,)] = self._query(self._composed("SELECT {schema}.resolution()"))
         self.resolution: int = resolution
+        self._layout = self._read_layout()
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The names of the values, as of the last lookup."""
+        return self._layout.features
 
     @classmethod
     def from_project(cls, schema: str | None = None) -> Self:
@@ -105,13 +144,16 @@ class Client:
         if len(products) != len(cells):
             raise ValueError(f"Got {len(cells)} places and {len(products)} products.")
         # PostgreSQL takes no NUL. No product is empty, so that gives `unknown`.
-        rows = self._query(self._lookup, [cells, ["" if "\0" in p else p for p in products]])
-        return [
-            Features(cell, name, _side(*demand), _side(*supply))
-            for cell, name, demand, supply in zip(
-                cells, products, rows[::2], rows[1::2], strict=True
-            )
-        ]
+        parameters = [cells, ["" if "\0" in p else p for p in products]]
+        layout = self._layout
+        while (rows := self._query(layout.query, parameters)) and rows[0][0] != layout.version:
+            layout = self._layout = self._read_layout()
+        answers = (layout.side(*row[1:]) for row in rows)
+        found = []
+        for cell, name in zip(cells, products, strict=True):
+            sides = {side: next(answers) for side in layout.sides}
+            found.append(Features(cell, name, sides["demand"], sides["supply"], sides))
+        return found
 
     def close(self) -> None:
         if self._connection:
@@ -122,6 +164,18 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _read_layout(self) -> _Layout:
+        if not self._query(self._composed(_IS_DESCRIBED))[0][0]:
+            query = self._composed(_LOOKUP.replace("{version}", _IS_DESCRIBED))
+            return _Layout(query, False, SIDES, FEATURES)
+        [(version, sides, features)] = self._query(self._composed(_DESCRIPTION))
+        query = self._composed(_LOOKUP.replace("{version}", _VERSION))
+        return _Layout(query, version, tuple(sides), tuple(features))
+
+    def _composed(self, query: str) -> bytes:
+        table = sql.Identifier(self._schema, "feature_set").as_string()
+        return sql.SQL(query).format(schema=sql.Identifier(self._schema), table=table).as_bytes()
 
     def _cell(self, place: Place) -> int:
         if not isinstance(place, str | int | Integral):
@@ -159,11 +213,3 @@ def _number(text: str) -> int:
         return int(text, 10 if len(text) > 16 and text.isdecimal() else 16)
     except ValueError:
         return 0
-
-
-def _side(status: str, window_end: datetime | None, packed: bytes | None) -> Side:
-    return Side(
-        Status(status),
-        window_end and window_end.astimezone(UTC),
-        dict(zip(FEATURES, _PACKED.unpack(packed), strict=True)) if packed else {},
-    )

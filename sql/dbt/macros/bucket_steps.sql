@@ -36,9 +36,9 @@
 {% endmacro %}
 
 
-{% macro replace_buckets(target, model_sql, minutes, batch) %}
-    {% set keys = ['window_end', 'side', 'product', 'cell'] %}
-    {% set values = model.columns | reject('in', keys) | list %}
+{% macro replace_buckets(target, model_sql, columns, minutes, batch) %}
+    {% set keys = rollup_keys() %}
+    {% set values = columns | map(attribute='name') | reject('in', keys) | list %}
     {% set complete_minutes %}
         {{ batch }} AND {{ bucket_end(minutes) }} IN (
             SELECT window_end FROM {{ claimed(minutes) }} AND {{ batch }} AND revision IS NOT NULL
@@ -48,7 +48,9 @@
     MERGE INTO {{ target }} AS stored
     USING (
         WITH fresh AS (
-            {{ model_sql | replace(in_batch(), complete_minutes) }}
+            SELECT *, TRUE AS is_fresh FROM (
+                {{ model_sql | replace(in_batch(), complete_minutes) }}
+            )
         ),
 
         previous AS (
@@ -61,7 +63,7 @@
 
         SELECT
             window_end AS new_window_end, side AS new_side, product AS new_product, cell AS new_cell,
-            {{ values | join(', ') }}
+            is_fresh, {{ values | join(', ') }}
         FROM fresh
         FULL JOIN previous USING ({{ keys | join(', ') }})
         WHERE (side, product, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (
@@ -71,7 +73,7 @@
         )
     ) AS wanted
     ON {{ batch }} {% for key in keys %} AND {{ key }} = new_{{ key }} {% endfor %}
-    WHEN MATCHED AND wanted.{{ values[0] }} IS NULL THEN DELETE
+    WHEN MATCHED AND is_fresh IS NULL THEN DELETE
     WHEN MATCHED THEN UPDATE SET
         {% for name in values %}{{ name }} = wanted.{{ name }}{{ ', ' if not loop.last }}{% endfor %}
     WHEN NOT MATCHED THEN INSERT ({{ (keys + values) | join(', ') }})

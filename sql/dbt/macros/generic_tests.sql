@@ -13,6 +13,17 @@
 {% endtest %}
 
 
+{# Values that are unknown pass. #}
+{% test means_within_maxima(model) %}
+    SELECT * FROM {{ model }}
+    WHERE
+        FALSE
+        {% for ring in feature_set().rings %}
+            OR NOT ring{{ ring }}_mean BETWEEN 0 AND ring{{ ring }}_max
+        {% endfor %}
+{% endtest %}
+
+
 {% test every_row(model, holds) %}
     SELECT * FROM {{ model }}
     WHERE NOT COALESCE({{ holds }}, FALSE)

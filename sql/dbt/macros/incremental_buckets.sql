@@ -17,7 +17,9 @@
         {# First, so that no empty table is ever taken for built. #}
         {% do run_query('DELETE FROM ' ~ beside('rollup_log') ~ ' WHERE bucket_minutes = ' ~ minutes) %}
     {% endif %}
-    {% call statement('main') %}{{ create_rollup(target) }}{% endcall %}
+    {% set columns = get_column_schema_from_query(sql) %}
+    {% call statement('main') %}{{ create_rollup(target, columns) }}{% endcall %}
+    {% do fit_columns(target, columns) %}
 
     {# With --empty or --sample, the model sees too few minutes. #}
     {% if not flags.EMPTY and not invocation_args_dict.get('sample') %}
@@ -25,7 +27,9 @@
         {% for side, first, last in run_query(claimed_batches(minutes)).rows %}
             {% set batch = "side = '%s' AND window_end > TIMESTAMP '%s' AND window_end <= TIMESTAMP '%s'"
                 | format(side, first, last) %}
-            {% call statement('main') %}{{ replace_buckets(target, sql, minutes, batch) }}{% endcall %}
+            {% call statement('main') %}
+                {{ replace_buckets(target, sql, columns, minutes, batch) }}
+            {% endcall %}
             {% do run_query(finish_buckets(minutes, batch)) %}
         {% endfor %}
     {% endif %}
@@ -38,20 +42,3 @@
 {% macro beside(name) -%}
     {{ this.replace_path(identifier=name) }}
 {%- endmacro %}
-
-
-{% macro create_rollup(target) %}
-    CREATE TABLE IF NOT EXISTS {{ target }} (
-        {%- for column in model.columns.values() %}
-        {{ column.name }} {{ column.data_type }} NOT NULL
-        COMMENT '{{ column.description | trim | replace("'", "''") }}'{{ ',' if not loop.last }}
-        {%- endfor %}
-    )
-    COMMENT '{{ model.description | trim | replace("'", "''") }}'
-    WITH (
-        format_version = 2,
-        partitioning = ARRAY['{{ config.get('meta')['partition_unit'] }}(window_end)', 'side'],
-        sorted_by = ARRAY['cell', 'product', 'window_end'],
-        extra_properties = MAP(ARRAY['write.metadata.delete-after-commit.enabled'], ARRAY['true'])
-    )
-{% endmacro %}

@@ -11,7 +11,7 @@ sources:
           freshness: &live
             warn_after: {count: 5, period: minute}
       - name: features
-        description: The 54 features of each minute, side, product and cell.
+        description: The features of each minute, side, product and cell.
         config:
           loaded_at_field: window_end
           freshness: *live

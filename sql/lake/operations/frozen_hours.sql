@@ -7,6 +7,6 @@ FROM expired_hours
 WHERE
     table_name IN ('events', 'features')
     AND side = '${side}'
-    AND hour_start + INTERVAL '91' MINUTE >= TIMESTAMP '${from} UTC'
+    AND DATE_ADD('minute', 59 + ${longest_window}, hour_start) >= TIMESTAMP '${from} UTC'
     AND hour_start < TIMESTAMP '${to} UTC'
 GROUP BY hour_start;

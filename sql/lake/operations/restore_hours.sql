@@ -11,7 +11,7 @@ WHERE
             product,
             DATE_ADD('hour', later, hour_start) AS hour_start
         FROM expired_hours
-        CROSS JOIN UNNEST(ARRAY[0, 1]) AS reach (later)
+        CROSS JOIN UNNEST(SEQUENCE(0, ${reach_hours})) AS reach (later)
         WHERE table_name = 'events' AND side = '${side}'
     )
     AND (

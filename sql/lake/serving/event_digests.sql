@@ -20,5 +20,5 @@ SELECT
     CAST(TO_UNIXTIME(DATE_TRUNC('minute', event_time)) / 60 AS BIGINT) + 1 AS minute,
     SUM(digest) AS digest
 FROM parts
-WHERE event_time >= TIMESTAMP '${from} UTC' - INTERVAL '32' MINUTE
+WHERE event_time >= TIMESTAMP '${from} UTC' - INTERVAL '${longest_window}' MINUTE
 GROUP BY 1, 2;

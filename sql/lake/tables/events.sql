@@ -1,7 +1,7 @@
 -- Grain: side, source and position. This table is the truth that features are computed from.
 CREATE TABLE IF NOT EXISTS events (
     event_time TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the event happened',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     product VARCHAR NOT NULL COMMENT 'any, where the record named none',
     actor_id VARCHAR COMMENT 'Who sent the event. An actor counts once per minute',
     lat DOUBLE NOT NULL COMMENT 'Latitude in degrees',
@@ -11,7 +11,8 @@ CREATE TABLE IF NOT EXISTS events (
     position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
     ingested_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the event was stored',
     is_late BOOLEAN NOT NULL COMMENT 'Whether a stream had already closed its minute',
-    fingerprint INTEGER COMMENT 'Hash of time, cell, product and actor, to find stale features'
+    fingerprint INTEGER COMMENT 'Hash of what its features depend on, to find stale ones',
+    "${measures.name}" DECIMAL(13, ${measures.decimals}) COMMENT 'A measure, or NULL'
 )
 COMMENT 'Every accepted event.'
 WITH (

@@ -3,7 +3,7 @@
 -- An hour has the events from its start on, and the windows that end after its start.
 CREATE TABLE IF NOT EXISTS expired_hours (
     table_name VARCHAR NOT NULL COMMENT 'events, features, features_15min or features_hourly',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     product VARCHAR NOT NULL COMMENT 'As in that table',
     hour_start TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'Start of the hour',
     minutes ARRAY(

@@ -1,66 +1,13 @@
--- Grain: minute, side, product and cell. A row exists exactly where ring20_32min > 0.
--- ring{R}_{W}min is the mean count per cell and minute, within R steps and the last W minutes.
+-- Grain: minute, side, product and cell. A row exists exactly where the largest ring and the longest
+-- window hold a count. `hexlake features` lists the columns that follow from the feature set.
 CREATE TABLE IF NOT EXISTS features (
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'End of the windows, exclusive',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     product VARCHAR NOT NULL COMMENT 'Products are counted apart',
     cell BIGINT NOT NULL COMMENT 'H3 cell',
-    ring0_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 1 min',
-    ring0_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 2 min',
-    ring0_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 4 min',
-    ring0_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 8 min',
-    ring0_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 16 min',
-    ring0_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 0, 32 min',
-    ring1_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 1 min',
-    ring1_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 2 min',
-    ring1_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 4 min',
-    ring1_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 8 min',
-    ring1_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 16 min',
-    ring1_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 1, 32 min',
-    ring2_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 1 min',
-    ring2_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 2 min',
-    ring2_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 4 min',
-    ring2_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 8 min',
-    ring2_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 16 min',
-    ring2_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 2, 32 min',
-    ring3_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 1 min',
-    ring3_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 2 min',
-    ring3_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 4 min',
-    ring3_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 8 min',
-    ring3_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 16 min',
-    ring3_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 3, 32 min',
-    ring4_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 1 min',
-    ring4_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 2 min',
-    ring4_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 4 min',
-    ring4_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 8 min',
-    ring4_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 16 min',
-    ring4_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 4, 32 min',
-    ring5_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 1 min',
-    ring5_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 2 min',
-    ring5_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 4 min',
-    ring5_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 8 min',
-    ring5_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 16 min',
-    ring5_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 5, 32 min',
-    ring10_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 1 min',
-    ring10_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 2 min',
-    ring10_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 4 min',
-    ring10_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 8 min',
-    ring10_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 16 min',
-    ring10_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 10, 32 min',
-    ring15_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 1 min',
-    ring15_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 2 min',
-    ring15_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 4 min',
-    ring15_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 8 min',
-    ring15_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 16 min',
-    ring15_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 15, 32 min',
-    ring20_1min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 1 min',
-    ring20_2min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 2 min',
-    ring20_4min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 4 min',
-    ring20_8min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 8 min',
-    ring20_16min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 16 min',
-    ring20_32min REAL NOT NULL COMMENT 'Mean count per cell and minute: ring 20, 32 min'
+    ${columns.name} ${columns.type} COMMENT '${columns.meaning}'
 )
-COMMENT 'Ring and window features per cell and minute. No row means 54 zeros.'
+COMMENT 'Ring and window features per cell and minute. No row means zeros, and NULL means.'
 WITH (
     format_version = 2,
     partitioning = ARRAY['hour(window_end)', 'side'],
@@ -69,7 +16,7 @@ WITH (
     extra_properties = MAP_CONCAT(MAP_FROM_ENTRIES(ARRAY[
         -- A batch run has a file open for each of its hours, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
-        -- One page to a row group keeps the 54 dictionaries small enough for the CPU's cache.
+        -- One page to a row group keeps the features' dictionaries small enough for the CPU's cache.
         ('write.parquet.page-row-limit', '100000'),
         -- Cells come in ascending runs, which compress as well without the cost of a dictionary.
         ('write.parquet.dict-encoding-enabled.column.cell', 'false'),
@@ -85,10 +32,8 @@ WITH (
         ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ]), SPLIT_TO_MAP(
-        -- Nor do they skip pages by a feature, so Parquet need not keep statistics of the 54.
-        REGEXP_REPLACE(
-            REGEXP_REPLACE('0,1,2,3,4,5,10,15,20', '\d+', '$0_1,$0_2,$0_4,$0_8,$0_16,$0_32'),
-            '\w+', 'write.parquet.stats-enabled.column.ring$0min=false'
-        ), ',', '='
+        -- Nor do they skip pages by a feature, so Parquet need not keep statistics of them.
+        REGEXP_REPLACE('${column_names}', '\w+', 'write.parquet.stats-enabled.column.$0=false'),
+        ',', '='
     ))
 );

@@ -2,7 +2,7 @@
 -- several periods of the file were loaded.
 CREATE TABLE IF NOT EXISTS loads (
     load_id VARCHAR NOT NULL COMMENT 'What hexlake unload takes',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     source VARCHAR NOT NULL COMMENT 'As in events',
     file_name VARCHAR NOT NULL COMMENT 'The file, as it was named on the command line',
     mapping VARCHAR NOT NULL COMMENT 'The columns and time zone that it was read with, as JSON',

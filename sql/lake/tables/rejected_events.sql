@@ -1,7 +1,7 @@
 -- Grain: side, source and position.
 CREATE TABLE IF NOT EXISTS rejected_events (
     rejected_at TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'When the record was stored',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     source VARCHAR NOT NULL COMMENT 'A hash of the file, or the topic and partition',
     position BIGINT NOT NULL COMMENT 'Line, row or offset within the source',
     reason VARCHAR NOT NULL COMMENT 'Why the record is no event',

@@ -3,7 +3,7 @@
 -- between leaves the bucket due.
 CREATE TABLE IF NOT EXISTS rollup_log (
     bucket_minutes INTEGER NOT NULL COMMENT '15 or 60',
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'End of the bucket',
     revision BIGINT COMMENT 'As in bucket_status. NULL where the bucket is to have no rows',
     minute_rows BIGINT NOT NULL COMMENT 'Rows of features in the bucket',

@@ -3,7 +3,7 @@
 -- afterwards, so a run that dies in between leaves them stale. A minute of which Kafka may
 -- have lost records has one more row, whose writer is `loss` and whose revision is 0.
 CREATE TABLE IF NOT EXISTS window_log (
-    side VARCHAR NOT NULL COMMENT 'demand or supply',
+    side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'As in features',
     revision BIGINT NOT NULL COMMENT 'Grows from run to run',
     writer VARCHAR NOT NULL COMMENT 'batch, stream or loss',

@@ -53,19 +53,47 @@ event_minutes AS (
     WHERE writer = 'loss'
 ),
 
+-- A minute's events enter the windows with its own end, and leave them after the longest window.
+changes AS (
+    SELECT
+        side,
+        DATE_ADD('minute', age, minute_start) AS window_end,
+        SUM(IF(age = 1, event_count, 0)) AS event_count,
+        SUM(IF(age = 1, late_count, 0)) AS late_count,
+        SUM(IF(age = 1, digest, -digest)) AS digest,
+        SUM(IF(age = 1, 1, -1)) AS parts
+    FROM event_minutes
+    CROSS JOIN UNNEST(ARRAY[1, ${longest_window} + 1]) AS ages (age)
+    GROUP BY 1, 2
+),
+
+-- From one change to the next, all windows hold the same events.
+stretches AS (
+    SELECT
+        side,
+        window_end AS first_window,
+        event_count,
+        late_count,
+        SUM(digest) OVER so_far AS digest,
+        SUM(parts) OVER so_far AS parts,
+        DATE_DIFF('minute', window_end, LEAD(window_end) OVER so_far) AS minutes
+    FROM changes
+    WINDOW so_far AS (PARTITION BY side ORDER BY window_end)
+),
+
 -- A union, where a full join would keep a filter on the time from reaching the tables.
 facts AS (
     SELECT
         side,
-        DATE_ADD('minute', age, minute_start) AS window_end,
-        IF(age = 1, ROW(event_count, late_count, 0)) AS counts,
+        DATE_ADD('minute', step, first_window) AS window_end,
+        IF(step = 0, ROW(event_count, late_count, 0)) AS counts,
         digest,
         0 AS stored_rows,
         NULL AS revision,
         NULL AS writer,
         NULL AS logged
-    FROM event_minutes
-    CROSS JOIN UNNEST(SEQUENCE(1, 32)) AS ages (age)
+    FROM stretches
+    CROSS JOIN UNNEST(IF(parts > 0, SEQUENCE(0, minutes - 1))) AS steps (step)
     UNION ALL
     SELECT
         side,
@@ -107,7 +135,9 @@ windows AS (
         COUNT_IF(writer = 'stream') > 0 AS was_streamed,
         MAX_BY(logged, revision) AS logged
     FROM facts
-    WHERE window_end <= CURRENT_TIMESTAMP
+    WHERE window_end <= CURRENT_TIMESTAMP AND side IN (
+        '${sides.name}'
+    )
     GROUP BY side, window_end
 )
 

@@ -8,6 +8,7 @@ CREATE TEMPORARY TABLE staged_records (
     lng DOUBLE,
     actor_id STRING,
     product STRING,
+    ${measures.name}_value DECIMAL(13, ${measures.decimals}),
     problem STRING,
     payload STRING
 ) WITH (

@@ -5,7 +5,11 @@ SET 'table.optimizer.reuse-source-enabled' = 'true';
 EXECUTE STATEMENT SET
 BEGIN
 
-    INSERT INTO events
+    INSERT INTO events (
+        event_time, side, product, actor_id, lat, lng, cell, `source`, `position`, ingested_at,
+        is_late, fingerprint,
+        `${measures.name}`
+    )
     SELECT
         event_time,
         side,
@@ -18,7 +22,8 @@ BEGIN
         `position`,
         received_at AS ingested_at,
         is_late,
-        fingerprint
+        fingerprint,
+        ${measures.name}_value
     FROM checked_records
     WHERE reason IS NULL;
 

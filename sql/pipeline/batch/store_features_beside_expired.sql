@@ -1,18 +1,18 @@
 -- The windows that must stay as they are: those whose rows have expired, and those that would need
--- expired events. The last event of an hour is in the window that ends 91 minutes after its start.
+-- expired events. The last minute of an hour starts 59 minutes into it.
 CREATE TEMPORARY VIEW frozen_periods AS
 SELECT
     product,
     hour_start,
     CASE table_name
-        WHEN 'events' THEN hour_start + INTERVAL '91' MINUTE
+        WHEN 'events'
+            THEN hour_start + INTERVAL '59' MINUTE + INTERVAL '${longest_window}' MINUTE(4)
         ELSE hour_start + INTERVAL '60' MINUTE
     END AS last_window
 FROM expired_hours
 WHERE
     table_name IN ('events', 'features')
     AND side = '${side}'
-    AND hour_start >= CAST('${from}' AS TIMESTAMP_LTZ(6)) - INTERVAL '91' MINUTE
     AND hour_start < CAST('${to}' AS TIMESTAMP_LTZ(6));
 
 CREATE TEMPORARY VIEW merged_features AS

@@ -7,11 +7,12 @@ SELECT
     actor_id,
     cell,
     event_time,
+    CAST(`${measures.name}` * ${measures.scale} AS BIGINT) AS ${measures.name}_units,
     CAST(event_time AS TIMESTAMP_LTZ(3)) AS row_time
 FROM events
 WHERE
     side = '${side}'
-    AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '32' MINUTE
+    AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '${longest_window}' MINUTE(4)
     AND event_time < CAST('${to}' AS TIMESTAMP_LTZ(3))
     -- The service area may have shrunk since an event was stored.
     AND hexlake_in_area(cell, '${service_area}');

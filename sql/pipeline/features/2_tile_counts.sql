@@ -1,4 +1,4 @@
--- Each count goes to the few tiles within 20 steps, the largest ring, instead of to 1,261 cells.
+-- Each count goes to the few tiles that its largest ring touches, instead of to all its cells.
 CREATE TEMPORARY VIEW tile_counts AS
 SELECT
     side,
@@ -6,6 +6,8 @@ SELECT
     minute_time,
     tile,
     cell,
-    `count`
+    `count`,
+    ${measures.name}_count,
+    ${measures.name}_sum
 FROM minute_counts,
-    LATERAL TABLE(hexlake_tiles(cell, 20, '${service_area}')) AS tiles (tile);
+    LATERAL TABLE(hexlake_tiles(cell, ${largest_ring}, '${service_area}')) AS tiles (tile);

@@ -1,4 +1,5 @@
 -- Space comes last: one stateless call gives every ring and window for every cell of a tile.
+-- The columns that are unknown for a side, product and window are NULL.
 CREATE TEMPORARY VIEW computed_features AS
 SELECT
     window_end,
@@ -7,6 +8,13 @@ SELECT
     cells.cell,
     cells.features.*
 FROM tile_windows,
-    LATERAL TABLE(hexlake_features(
-        tile, window_end, counts, '0,1,2,3,4,5,10,15,20', '1,2,4,8,16,32', '${service_area}'
+    LATERAL TABLE(hexlake_columns(
+        tile,
+        window_end,
+        '${column_names}',
+        '${measure_decimals}',
+        ${unknown_columns},
+        '${service_area}',
+        counts,
+        ${measures.name}_totals
     )) AS cells;

@@ -16,8 +16,8 @@ FROM features /*+ OPTIONS(
     'monitor-interval' = '1s'
 ) */
 WHERE
-    (side = 'demand' AND window_end >= CAST('${demand_from}' AS TIMESTAMP_LTZ(3)))
-    OR (side = 'supply' AND window_end >= CAST('${supply_from}' AS TIMESTAMP_LTZ(3)));
+    FALSE
+    OR (side = '${firsts.side}' AND window_end >= CAST('${firsts.time}' AS TIMESTAMP_LTZ(3)));
 
 -- The store already has the log of each side's first minute, from `publish start`.
 CREATE TEMPORARY VIEW new_windows AS
@@ -30,8 +30,8 @@ FROM window_log /*+ OPTIONS(
     'monitor-interval' = '1s'
 ) */
 WHERE writer = 'stream' AND (
-    (side = 'demand' AND window_end > CAST('${demand_from}' AS TIMESTAMP_LTZ(3)))
-    OR (side = 'supply' AND window_end > CAST('${supply_from}' AS TIMESTAMP_LTZ(3)))
+    FALSE
+    OR (side = '${firsts.side}' AND window_end > CAST('${firsts.time}' AS TIMESTAMP_LTZ(3)))
 );
 
 CREATE TEMPORARY VIEW new_events AS
@@ -49,4 +49,4 @@ FROM events /*+ OPTIONS(
     'starting-strategy' = 'TABLE_SCAN_THEN_INCREMENTAL',
     'monitor-interval' = '1s'
 ) */
-WHERE event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '32' MINUTE;
+WHERE event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '${digest_minutes}' MINUTE(4);

@@ -1,15 +1,17 @@
 USE `lake`.`${schema}`;
 
 CREATE TEMPORARY VIEW kept_records AS
-SELECT * FROM default_catalog.demand.checked_records
-WHERE kind = 'kept'
-UNION ALL
-SELECT * FROM default_catalog.supply.checked_records
-WHERE kind = 'kept';
+SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept';
 
 -- Rows are serialised to cross a union. So the sides meet here, before each row becomes thousands,
 -- and the features go from their function straight into the sink.
+CREATE TEMPORARY VIEW all_tile_windows AS
+SELECT * FROM default_catalog.`${sides.name}`.tile_windows;
+
+-- Stored events that refill the windows also make some that were written before. The test of
+-- `counts`, which is never NULL, keeps Flink from moving the filter into the windows.
 CREATE TEMPORARY VIEW tile_windows AS
-SELECT * FROM default_catalog.demand.tile_windows
-UNION ALL
-SELECT * FROM default_catalog.supply.tile_windows;
+SELECT * FROM all_tile_windows
+WHERE
+    counts IS NULL
+    OR (side = '${closed.side}' AND window_end > CAST('${closed.time}' AS TIMESTAMP_LTZ(3)));

@@ -2,7 +2,11 @@
 EXECUTE STATEMENT SET
 BEGIN
 
-    INSERT INTO events_sink
+    INSERT INTO events_sink (
+        event_time, side, product, actor_id, lat, lng, cell, `source`, `position`, ingested_at,
+        is_late, fingerprint,
+        `${measures.name}`
+    )
     SELECT
         event_time,
         side,
@@ -15,7 +19,8 @@ BEGIN
         `position`,
         CURRENT_TIMESTAMP AS ingested_at,
         is_late,
-        fingerprint
+        fingerprint,
+        ${measures.name}_value
     FROM kept_records
     WHERE reason IS NULL;
 
@@ -36,8 +41,6 @@ BEGIN
     SELECT * FROM computed_features;
 
     INSERT INTO window_log_sink
-    SELECT * FROM default_catalog.demand.logged_windows
-    UNION ALL
-    SELECT * FROM default_catalog.supply.logged_windows;
+    SELECT * FROM default_catalog.`${sides.name}`.logged_windows;
 
 END;

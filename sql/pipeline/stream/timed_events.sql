@@ -7,6 +7,9 @@ SELECT
     actor_id,
     cell,
     event_time,
+    ${measures.name}_units,
     row_time
 FROM checked_records
-WHERE kind = 'kept' AND reason IS NULL AND NOT is_late;
+WHERE
+    (kind = 'kept' AND reason IS NULL AND NOT is_late)
+    OR (kind = 'stored' AND hexlake_in_area(cell, '${service_area}'));

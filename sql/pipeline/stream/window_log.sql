@@ -4,7 +4,11 @@ CREATE TEMPORARY VIEW minute_totals AS
 SELECT
     side,
     window_time AS minute_time,
-    SUM(IF(kind = 'kept', CAST(fingerprint AS BIGINT), IF(problem IS NULL, 0, -1))) AS digest,
+    SUM(CASE
+        WHEN kind = 'kept' THEN CAST(fingerprint AS BIGINT)
+        WHEN kind = 'stored' THEN `position`
+        ELSE IF(problem IS NULL, 0, -1)
+    END) AS digest,
     COUNT(*) FILTER (WHERE kind = 'filtered') AS filtered_count
 FROM TUMBLE(TABLE checked_records, DESCRIPTOR (row_time), INTERVAL '1' MINUTE)
 WHERE kind <> 'kept' OR (reason IS NULL AND NOT is_late)
@@ -18,14 +22,19 @@ SELECT
     SUM(digest) AS digest,
     CAST(0 AS BIGINT) AS row_count,
     SUM(IF(minute_time = window_time, filtered_count, 0)) AS filtered_count
-FROM HOP(TABLE minute_totals, DESCRIPTOR (minute_time), INTERVAL '1' MINUTE, INTERVAL '32' MINUTE)
+FROM HOP(
+    TABLE minute_totals, DESCRIPTOR (minute_time),
+    INTERVAL '1' MINUTE, INTERVAL '${longest_window}' MINUTE(4)
+)
 GROUP BY window_start, window_end, window_time, side
 UNION ALL
 SELECT
     side,
     minute_time,
     0 AS digest,
-    hexlake_row_count(tile, window_end, counts, 20, 32, '${service_area}') AS row_count,
+    hexlake_row_count(
+        tile, window_end, counts, ${largest_ring}, ${longest_window}, '${service_area}'
+    ) AS row_count,
     0 AS filtered_count
 FROM tile_windows;
 
@@ -55,8 +64,10 @@ SELECT
 FROM checked_records
 WHERE kind = 'tick' AND problem = 'lost';
 
--- Both go into one table, so a window is never committed without its loss.
+-- Both go into one table, so a window is never committed without its loss. The filter is that of
+-- both_sides.sql.
 CREATE TEMPORARY VIEW logged_windows AS
 SELECT * FROM closed_windows
+WHERE digest IS NULL OR window_end > CAST('${closed_before}' AS TIMESTAMP_LTZ(3))
 UNION ALL
 SELECT * FROM lost_minutes;

@@ -9,7 +9,6 @@ from hexlake.base.times import EARLIEST, LATEST, find_zone, parse_bound
 
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
-LONGEST_WINDOW = 32 * MINUTE
 
 #: The times of a first and a last event.
 Span = tuple[datetime, datetime]
@@ -52,6 +51,11 @@ class Period:
 
 def floor_hour(instant: datetime) -> datetime:
     return instant.astimezone(UTC).replace(minute=0, second=0, microsecond=0)
+
+
+def minute_start(minute: int) -> datetime:
+    """Takes a number of minutes since 1970."""
+    return EARLIEST + minute * MINUTE
 
 
 def show_time(instant: datetime) -> str:

@@ -20,6 +20,7 @@ _COMMANDS = {
         **dict.fromkeys(("load", "loads", "unload"), "loading"),
         **dict.fromkeys(("sql", "shell"), "query"),
         **dict.fromkeys(("backfill", "verify"), "repair"),
+        "features": "features",
         "map": "maps",
     },
     "History": {"dbt": "dbt", "maintain": "maintenance", "forget": "forgetting"},

@@ -59,8 +59,8 @@ def _run_live(stack: Stack, minutes: int | None) -> None:
     streaming.stop(stack)
 
 
-def _show_load(intake: Intake, side: str, outcome: Outcome) -> None:
-    show_load(intake, side, outcome)
+def _show_load(intake: Intake, outcome: Outcome) -> None:
+    show_load(intake, outcome)
     print(flush=True)
 
 

@@ -1,5 +1,6 @@
 """What `load` and `replay` print of the files that they read."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from hexlake.base.console import plural, printable, warn
@@ -20,7 +21,12 @@ def show_preview(intake: Intake) -> None:
     for survey in intake.surveys:
         print(printable(f"\n{survey.file.name}: {survey.file.mapping.describe()}"))
         columns = ["position", "event_time", "lat", "lng", "actor_id", "product"]
-        write(Result(columns, [[getattr(r, c) for c in columns] for r in survey.samples]))
+        measures = [name for name, column in survey.file.mapping.measures.items() if column]
+        rows = [
+            [*(getattr(r, c) for c in columns), *(r.measures[name].value for name in measures)]
+            for r in survey.samples
+        ]
+        write(Result([*columns, *measures], rows))
         print()
         show_rows_read([survey])
         print(f"Rejected  {by_reason(survey.rejected)}")
@@ -42,3 +48,5 @@ def show_rows_read(surveys: Sequence[Survey]) -> None:
     for locality, rule in _DAYLIGHT_SAVING.items():
         if count := sum(survey.file.local_times[locality] for survey in surveys):
             print(f"          {count:,} {rule}")
+    for measure, count in sum((survey.without_value for survey in surveys), Counter()).items():
+        print(f"          {plural(count, 'event')} without a value of {measure}")

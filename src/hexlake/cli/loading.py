@@ -20,6 +20,7 @@ def load(
     files: options.Files,
     side: options.SideOption,
     flags: options.ReadingOptions,
+    measures: options.MeasureOption = None,
     start: options.FromOption = None,
     end: options.ToOption = None,
     dry_run: options.DryRunOption = False,
@@ -29,11 +30,11 @@ def load(
     ] = False,
 ) -> None:
     """Store the events of files, and compute their features."""
-    intake = Intake(stack.project, files, flags, start, end)
+    intake = Intake(stack.project, files, flags, start, end, side=side, measures=measures or ())
     if dry_run:
         show_preview(intake)
     else:
-        show_load(intake, side, loading.load(stack, intake, side.value, yes=yes, replace=replace))
+        show_load(intake, loading.load(stack, intake, yes=yes, replace=replace))
 
 
 def loads(stack: Stack, output_format: options.FormatOption = Format.TABLE) -> None:
@@ -52,12 +53,12 @@ def unload(
     _show_written(outcome.features)
 
 
-def show_load(intake: Intake, side: str, outcome: Outcome) -> None:
+def show_load(intake: Intake, outcome: Outcome) -> None:
     show_rows_read(intake.surveys)
     if (known := intake.rows - outcome.events - sum(outcome.rejected.values())) > 0:
         print(f"Known     {plural(known, 'row')}, stored by an earlier load")
     print(f"Rejected  {by_reason(outcome.rejected)}")
-    print(f"Stored    {plural(outcome.events, f'{side} event')}")
+    print(f"Stored    {plural(outcome.events, f'{intake.side} event')}")
     _show_written(outcome.features)
     print(f"Load id   {', '.join(outcome.load_ids)}")
 

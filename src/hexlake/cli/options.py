@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,15 +14,11 @@ from hexlake.cli.output import Format
 from hexlake.reading.flags import PointOrder, ReadingFlags
 
 
-class Side(StrEnum):
-    DEMAND = "demand"
-    SUPPLY = "supply"
+_COLUMNS_PANEL = "Columns (by number, if no header)"
 
 
 def _column(meaning: str) -> Any:
-    return typer.Option(
-        help=meaning, metavar="COLUMN", rich_help_panel="Columns (by number, if no header)"
-    )
+    return typer.Option(help=meaning, metavar="COLUMN", rich_help_panel=_COLUMNS_PANEL)
 
 
 def _reading(meaning: str, metavar: str | None = None) -> Any:
@@ -38,7 +33,18 @@ Files = Annotated[
     ),
 ]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write to.")]
-SideOption = Annotated[Side, typer.Option(help="What the events are.")]
+SideOption = Annotated[
+    str, typer.Option(metavar="NAME", help="What the events are: demand, supply or a declared side.")
+]
+MeasureOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--measure",
+        metavar="NAME=COLUMN",
+        help="A measure's column, if it is not named as its field, or none. May be repeated.",
+        rich_help_panel=_COLUMNS_PANEL,
+    ),
+]
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="Show how the records read, and store nothing.")
 ]

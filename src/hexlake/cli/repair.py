@@ -11,17 +11,22 @@ from hexlake.cli.options import FromOption, TimezoneOption, ToOption
 from hexlake.cli.output import write
 from hexlake.cli.serving import verify_online
 from hexlake.clients.results import Result
-from hexlake.config.settings import SIDES
 from hexlake.services.stack import Stack
 from hexlake.workflows import repair
 
 
 def backfill(
-    stack: Stack, start: FromOption = None, end: ToOption = None, timezone: TimezoneOption = "UTC"
+    stack: Stack,
+    start: FromOption = None,
+    end: ToOption = None,
+    timezone: TimezoneOption = "UTC",
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Drop the features that the settings no longer have.")
+    ] = False,
 ) -> None:
-    """Recompute the stale hours, or with --from or --to every hour of that period."""
+    """Recompute the stale hours, or every hour from --from to --to. Apply a new feature set."""
     period = Period.from_flags(start, end, timezone)
-    for side, done in repair.backfill(stack, period if start or end else None).items():
+    for side, done in repair.backfill(stack, period if start or end else None, may_drop=yes).items():
         print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
 
 
@@ -42,9 +47,9 @@ def verify(
         return
     reports = repair.verify(stack, Period.from_flags(start, end, timezone))
     counts = ["expected", "missing", "extra", "differing"]
-    rows = [[side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in SIDES]
+    rows = [[side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in reports]
     write(Result(["side", *counts], rows))
-    if wrong := sorted(r.window_end for side in SIDES for r in reports[side] if r.is_wrong):
+    if wrong := sorted(r.window_end for side in reports for r in reports[side] if r.is_wrong):
         raise HexlakeError(
             f"The stored features are wrong in {plural(len(set(wrong)), 'minute')}, as after late "
             "events. Repair them, once a stream has passed their hour: "

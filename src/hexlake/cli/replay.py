@@ -20,6 +20,7 @@ def replay(
     files: options.Files,
     side: options.SideOption,
     flags: options.ReadingOptions,
+    measures: options.MeasureOption = None,
     speed: Annotated[
         str, typer.Option(metavar="N|max", help="How many times faster than real time.")
     ] = "max",
@@ -35,11 +36,12 @@ def replay(
     yes: options.YesOption = False,
 ) -> None:
     """Send the events of files to a side's topic, in time order."""
-    intake, factor = Intake(stack.project, files, flags, start, end), _speed(speed)
+    intake = Intake(stack.project, files, flags, start, end, side=side, measures=measures or ())
+    factor = _speed(speed)
     if dry_run:
         show_preview(intake)
         return
-    done = replaying.replay(stack, intake, side, topic, factor, keep_open=keep_open, yes=yes)
+    done = replaying.replay(stack, intake, topic, factor, keep_open=keep_open, yes=yes)
     show_rows_read(intake.surveys)
     print(f"Sent      {plural(done.records, 'record')} to {done.topic}")
     if intake.rejected:

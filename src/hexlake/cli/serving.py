@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from hexlake.base.console import printable, say
+from hexlake.base.default_features import SIDES
 from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.base.period import show_time
 from hexlake.cli.options import FormatOption
 from hexlake.cli.output import Format, write
 from hexlake.clients.results import Result
-from hexlake.config.settings import SIDES
-from hexlake.online import FEATURES, Place, Status
+from hexlake.config.feature_set import in_order
+from hexlake.online import Place, Status
 from hexlake.services.stack import Stack
 from hexlake.serving.health import PublisherHealth
 from hexlake.workflows import serving
@@ -38,7 +39,7 @@ def stop(stack: Stack) -> None:
 
 def show_publisher(health: PublisherHealth) -> None:
     print(f"Publisher {health.state}")
-    for side in SIDES:
+    for side in in_order({*SIDES, *health.served}):
         minute = health.served.get(side)
         served = f"{show_time(minute.window_end)} UTC, {minute.status}" if minute else "nothing"
         print(f"  {side}: serves {served}")
@@ -62,13 +63,13 @@ def lookup(
         place = (lat, lng)
     else:
         raise UsageError("Give either --lat and --lng, or --cell.")
-    found = serving.lookup(stack, place, product)
-    if Status.UNKNOWN in (found.demand.status, found.supply.status):
+    found, features = serving.lookup(stack, place, product)
+    if any(side.status is Status.UNKNOWN for side in found.sides.values()):
         say(
             f"`unknown`: the side has never had the --product '{printable(product)}', or the place "
             "is outside the service area."
         )
-    columns = ["side", "product", "cell", "status", "window_end", *FEATURES]
+    columns = ["side", "product", "cell", "status", "window_end", *features]
     rows = [
         [
             name,
@@ -76,12 +77,12 @@ def lookup(
             found.cell,
             side.status,
             side.window_end,
-            *(_shortest(side.values.get(feature)) for feature in FEATURES),
+            *(_shortest(side.values.get(feature)) for feature in features),
         ]
-        for name, side in zip(SIDES, (found.demand, found.supply), strict=True)
+        for name, side in found.sides.items()
     ]
     if output_format is Format.TABLE:
-        write(Result(["", *SIDES], list(zip(columns, *rows, strict=True))[1:]))
+        write(Result(["", *found.sides], list(zip(columns, *rows, strict=True))[1:]))
     else:
         write(Result(columns, rows), output_format)
 

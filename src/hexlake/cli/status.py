@@ -12,7 +12,6 @@ from hexlake.cli.options import JsonOption
 from hexlake.cli.output import show_bytes, write, write_object
 from hexlake.cli.serving import show_publisher
 from hexlake.clients.results import Result
-from hexlake.config.settings import SIDES
 from hexlake.maintenance.tables import KEPT_TABLES
 from hexlake.services.stack import Stack
 from hexlake.services.status import ServiceStatus
@@ -71,11 +70,15 @@ def _show_stream(stream: StreamHealth) -> None:
         print(f"Last checkpoint {when} UTC, with {stream.state_bytes:,} bytes of state")
     rows = []
     for name, (label, show) in _SIDE_LINES.items():
-        values = [getattr(stream.sides[side], name) for side in SIDES]
+        values = [getattr(side, name) for side in stream.sides.values()]
         if any(value is not None for value in values):
             rows.append([label, *("-" if value is None else show(value) for value in values)])
+    missing = [side.without_value for side in stream.sides.values()]
+    for measure in sorted({name for counts in missing for name in counts}):
+        cells = (f"{counts[measure]:,}" if measure in counts else "-" for counts in missing)
+        rows.append([f"events without {measure}", *cells])
     print()
-    write(Result(["", *SIDES], rows))
+    write(Result(["", *stream.sides], rows))
     for warning in stream.warnings:
         print(printable(f"Warning: {warning}"))
 
@@ -106,6 +109,8 @@ def _show_schema(schema: dict[str, Any]) -> None:
         print("The service area setting differs from the one that the features were made with.")
     if schema["service_area_changed"] or any(schema["stale_hours"].values()):
         print("`hexlake backfill` recomputes what is stale.")
+    if schema["feature_set_problem"]:
+        print(printable(schema["feature_set_problem"]))
     _show_sizes(schema)
 
 

@@ -10,7 +10,7 @@ from hexlake.base.console import printable, say
 from hexlake.cli import options
 from hexlake.cli.output import write
 from hexlake.clients.results import Result
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 from hexlake.services.stack import Stack
 from hexlake.workflows import streaming
 
@@ -33,7 +33,7 @@ def start(
         int | None, typer.Option(min=1, max=120, help="Instead of the setting.")
     ] = None,
     empty_windows: Annotated[
-        bool, typer.Option("--empty-windows", help="Resume the offsets, but not the windows.")
+        bool, typer.Option("--empty-windows", help="Rebuild the windows, even if the saved ones fit.")
     ] = False,
     new_topic: Annotated[
         bool, typer.Option("--new-topic", help="Go on although a topic was deleted and made anew.")
@@ -54,12 +54,13 @@ def start(
     run, kafka_servers = started
     print(f"The stream is running, by the {run.clock} clock.")
     print(f"Kafka   {kafka_servers}")
-    for side in SIDES:
-        print(f"{side:<7} {run.topics[side]}")
+    for side, topic in run.topics.items():
+        print(f"{side:<7} {topic}")
 
 
 def _show_preview(settings: Settings, side: str, result: Result | None) -> None:
-    paths = ", ".join(f"{k} = {v or '(none)'}" for k, v in settings.feed(side).paths().items())
+    fields = [*settings.feed(side).paths().items(), *settings.measure_fields(side).items()]
+    paths = ", ".join(f"{part} = {path or '(none)'}" for part, path in fields)
     condition = settings.feed(side).filter or "(none)"
     print(printable(f"{side}, from {settings.topic(side)}: {paths}, filter = {condition}"))
     if result is None:

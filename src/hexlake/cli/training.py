@@ -10,7 +10,6 @@ import typer
 from hexlake.base.console import plural, printable, warn
 from hexlake.base.errors import UsageError
 from hexlake.cli import options
-from hexlake.config.settings import SIDES
 from hexlake.reading.intake import by_reason
 from hexlake.services.stack import Stack
 from hexlake.workflows.training import write_training_set
@@ -36,13 +35,13 @@ def training_set(
         str, typer.Option(metavar="TIME", help="How long after its end a minute is served.")
     ] = "30s",
 ) -> None:
-    """Add to each label both sides' features, as they were known at its time."""
+    """Add to each label every side's features, as they were known at its time."""
     lead = options.duration_flag("--delay", f"{delay}s" if delay.isdecimal() else delay)
     if lead > _LONGEST_DELAY:
         raise UsageError(f"--delay '{delay}' must be at most 1y.")
     done = write_training_set(stack, files, flags, out, lead)
     print(printable(f"Written   {plural(done.rows, 'row')} to {out}"))
-    for side in SIDES:
+    for side in done.known:
         print(
             f"{side:<9} {done.known[side]:,} with features, {done.rows - done.known[side]:,} NULL"
         )

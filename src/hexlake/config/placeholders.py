@@ -4,6 +4,7 @@ import re
 
 from hexlake.base.templates import SqlFragment, Value, sql_options
 from hexlake.config.endpoints import Endpoints
+from hexlake.config.feature_set import FeatureSet
 from hexlake.config.kafka_options import connector_options
 from hexlake.config.project import Project
 from hexlake.config.settings import Settings
@@ -34,11 +35,15 @@ def setting_placeholders(settings: Settings) -> dict[str, Value]:
     }
 
 
-def side_placeholders(settings: Settings, side: str) -> dict[str, Value]:
-    feed = settings.feed(side)
+def side_placeholders(settings: Settings, features: FeatureSet, side: str) -> dict[str, Value]:
+    feed, fields = settings.feed(side), settings.measure_fields(side)
     return {
         "topic": settings.topic(side),
         **{f"{part}_field": path for part, path in feed.paths().items()},
         "timezone": feed.timezone,
         "filter": SqlFragment(feed.filter.strip() or "TRUE"),
+        "measure_fields": [
+            {"name": measure.name, "field": fields.get(measure.name, ""), "equals": measure.equals}
+            for measure in features.measures_of(side)
+        ],
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import Statement, split
-from hexlake.base.templates import Values, fill
+from hexlake.base.templates import Values, fill, quotes_doubled
 from hexlake.config.origin import copied_hashes, file_hash
 from hexlake.config.own_services import SECTIONS
 from hexlake.config.settings import SETTINGS_FILE, Settings
@@ -83,9 +83,9 @@ class Project:
     def render(self, name: str, values: Values) -> str:
         return fill(self.read(name), values, name)
 
-    def render_sql(self, name: str, values: Values) -> str:
+    def render_sql(self, name: str, values: Values, *, spread: bool = False) -> str:
         """Text is escaped for use between single quotes."""
-        return fill(self.read(name), values, name, escape=lambda text: text.replace("'", "''"))
+        return fill(self.read(name), values, name, escape=quotes_doubled, spread=spread)
 
     def statements(self, name: str, values: Values) -> list[Statement]:
         return list(split(self.render_sql(name, values), name))

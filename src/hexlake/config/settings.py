@@ -1,16 +1,19 @@
 """The settings, and the values that each may have."""
 
 import re
-from dataclasses import field
+from dataclasses import field, replace
 from datetime import UTC, timedelta
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic.dataclasses import dataclass
 
+from hexlake.base import default_features
 from hexlake.base.durations import parse_duration
 from hexlake.base.errors import UsageError
 from hexlake.base.times import TimeParser, find_zone
+from hexlake.config import feature_limits as limits
+from hexlake.config.feature_set import FeatureSet, Measure, in_order
 from hexlake.config.own_services import (
     SECTIONS,
     OwnCatalog,
@@ -23,7 +26,6 @@ from hexlake.config.own_services import (
 )
 
 SETTINGS_FILE = "hexlake.toml"
-SIDES = ("demand", "supply")
 
 
 def _check_schema_name(name: str) -> str:
@@ -70,6 +72,26 @@ def _refuse_boolean(value: object) -> object:
     return value
 
 
+def _as_written(value: object) -> object:
+    """`equals = 1` and `equals = true` mean their text."""
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
+def _listed_sides(value: object) -> object:
+    names = [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise ValueError('list the names of sides, as in ["demand"]')
+    if not names or len(set(names)) < len(names):
+        raise ValueError("list one or more sides, once each")
+    return in_order(names)
+
+
+Rings = Annotated[
+    tuple[int, ...], BeforeValidator(limits.whole_numbers("rings", 0, limits.LARGEST_RING))
+]
+Windows = Annotated[
+    tuple[int, ...], BeforeValidator(limits.whole_numbers("minutes", 1, limits.LONGEST_WINDOW))
+]
 WholeNumber = Annotated[int, BeforeValidator(_refuse_boolean)]
 Seconds = Annotated[float, BeforeValidator(_refuse_boolean), Field(le=86_400)]
 Duration = Annotated[str, BeforeValidator(str), AfterValidator(_check_duration)]
@@ -95,9 +117,21 @@ class Feed:
 
 
 @dataclass(frozen=True, config=ConfigDict(extra="forbid"))
+class MeasureSettings:
+    """One measure, and the field that it is read from. An empty field is the measure's name."""
+
+    field: str = ""
+    decimals: Annotated[WholeNumber, Field(ge=0, le=limits.MOST_DECIMALS)] = 2
+    equals: Annotated[str, BeforeValidator(_as_written), AfterValidator(str.strip)] = ""
+    sides: Annotated[tuple[str, ...], BeforeValidator(_listed_sides)] = ("demand",)
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class Settings:
     schema: Annotated[str, AfterValidator(_check_schema_name)] = "hexlake"
     resolution: Annotated[WholeNumber, Field(ge=0, le=15)] = 9
+    rings: Rings = default_features.RINGS
+    windows: Windows = default_features.WINDOWS
     service_area: str = ""
     allowed_lateness_seconds: Annotated[Seconds, Field(ge=0)] = 5
     idle_seconds: Annotated[Seconds, Field(ge=0.5)] = 5
@@ -107,11 +141,13 @@ class Settings:
     keep_snapshots: Duration = "1h"
     keep_orphans: Duration = "1d"
     time_to_live: Annotated[Duration, AfterValidator(_check_time_to_live)] = "5min"
-    silent_minutes: Annotated[WholeNumber, Field(ge=1, le=32)] = 3
+    silent_minutes: Annotated[WholeNumber, Field(ge=1, le=limits.LONGEST_WINDOW)] = 3
     publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
     publish_batch_rows: Annotated[WholeNumber, Field(ge=1, le=100_000)] = 1000
     demand: Feed = field(default_factory=Feed)
     supply: Feed = field(default_factory=Feed)
+    sides: dict[str, Feed] = field(default_factory=dict)
+    measures: dict[str, MeasureSettings] = field(default_factory=dict)
     kafka: OwnKafka = field(default_factory=OwnKafka)
     s3: OwnS3 = field(default_factory=OwnS3)
     catalog: OwnCatalog = field(default_factory=OwnCatalog)
@@ -123,11 +159,39 @@ class Settings:
         """The sections that name a service."""
         return {name: part for name in SECTIONS if (part := getattr(self, name)).address}
 
+    @property
+    def side_names(self) -> tuple[str, ...]:
+        return in_order({*default_features.SIDES, *self.sides})
+
+    def feature_set(self) -> FeatureSet:
+        measures = (
+            Measure(name, 0 if each.equals else each.decimals, each.equals, each.sides)
+            for name, each in sorted(self.measures.items())
+        )
+        return FeatureSet(self.rings, self.windows, self.side_names, tuple(measures))
+
+    def check_side(self, side: str) -> None:
+        if side not in self.side_names:
+            raise UsageError(
+                f"--side '{side}' is no side. Choose one of: {', '.join(self.side_names)}. "
+                f"Another is declared as [sides.NAME] in {SETTINGS_FILE}."
+            )
+
     def feed(self, side: str) -> Feed:
-        return self.demand if side == "demand" else self.supply
+        """A side that only the schema has gets the defaults."""
+        feeds = {"demand": self.demand, "supply": self.supply, **self.sides}
+        return feeds.get(side) or Feed()
+
+    def with_feed(self, side: str, feed: Feed) -> "Settings":
+        return replace(self, sides={**self.sides, side: feed})
+
+    def measure_fields(self, side: str) -> dict[str, str]:
+        """By the name of each measure that this side has, the field that it is read from."""
+        return {name: m.field or name for name, m in self.measures.items() if side in m.sides}
 
     def topic(self, side: str) -> str:
         return self.feed(side).topic or f"{self.schema}.{side}"
 
     def owns_topic(self, side: str) -> bool:
-        return self.topic(side) == f"{self.schema}.{side}"
+        """Whether it is the topic that Hexlake creates for this side, or for another."""
+        return self.topic(side) in {f"{self.schema}.{each}" for each in self.side_names}

@@ -3,58 +3,81 @@
 import os
 import tomllib
 from dataclasses import fields
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from hexlake.base import default_features
 from hexlake.base.errors import UsageError
+from hexlake.config.feature_limits import find_problem
 from hexlake.config.own_services import FILES, SECRETS, SECTIONS
-from hexlake.config.settings import SETTINGS_FILE, SIDES, Feed, Settings
+from hexlake.config.settings import SETTINGS_FILE, Feed, MeasureSettings, Settings
 
-_TABLES: dict[str, Any] = {**dict.fromkeys(SIDES, Feed), **SECTIONS}
+_TABLES: dict[str, Any] = {**dict.fromkeys(default_features.SIDES, Feed), **SECTIONS}
+
+# Each of these holds tables that the user names.
+_GROUPS: dict[str, Any] = {"sides": Feed, "measures": MeasureSettings}
+
+#: A table's name, then the setting's, as in ("measures", "fare", "field").
+_Key = tuple[str, ...]
 
 
 def setting_names() -> list[str]:
     """Those of a table are named as in `demand.topic`."""
-    general = [setting.name for setting in fields(Settings) if setting.name not in _TABLES]
-    return general + [f"{table}.{s.name}" for table, kind in _TABLES.items() for s in fields(kind)]
+    return [".".join(key) for key in _keys([(group, "NAME") for group in _GROUPS])]
+
+
+def _keys(named_tables: list[_Key]) -> list[_Key]:
+    tables: dict[_Key, Any] = {(name,): kind for name, kind in _TABLES.items()}
+    tables |= {table: _GROUPS[table[0]] for table in named_tables}
+    general = [(s.name,) for s in fields(Settings) if s.name not in _TABLES | _GROUPS]
+    return [*general, *((*table, s.name) for table, kind in tables.items() for s in fields(kind))]
 
 
 def load_settings(folder: Path, schema: str | None = None) -> Settings:
     path = folder / SETTINGS_FILE
-    values = {name: _anchored(name, value, folder) for name, value in _read(path).items()}
+    written, named_tables = _read(path)
+    values = {key: _anchored(key[-1], value, folder) for key, value in written.items()}
     origins = dict.fromkeys(values, str(path))
-    names = setting_names()
-    for name in names:
-        variable = f"HEXLAKE_{name.upper().replace('.', '_')}"
+    keys = _keys(named_tables)
+    for key in keys:
+        variable = f"HEXLAKE_{'_'.join(key).upper()}"
         if variable in os.environ:
-            is_secret = _last(name) in SECRETS and os.environ[variable]
-            values[name] = f"env:{variable}" if is_secret else os.environ[variable]
-            origins[name] = variable
+            is_secret = key[-1] in SECRETS and os.environ[variable]
+            values[key] = f"env:{variable}" if is_secret else os.environ[variable]
+            origins[key] = variable
     if schema is not None:
-        values["schema"], origins["schema"] = schema, "--schema"
-    if unknown := [name for name in values if name not in names]:
-        table = unknown[0].rpartition(".")[0]
-        choices = [name for name in names if name.rpartition(".")[0] == table]
-        choices += [] if table else [f"[{name}]" for name in _TABLES]
-        raise UsageError(
-            f"{path} has the unknown setting '{unknown[0]}'. "
-            f"The settings are: {', '.join(choices)}."
-        )
+        values["schema",], origins["schema",] = schema, "--schema"
+    if unknown := [key for key in values if key not in keys]:
+        raise _unknown_setting(path, unknown[0], keys)
     try:
-        settings = Settings(**_nested(values))
+        settings = Settings(**_nested(values, named_tables))
     except ValidationError as error:
         problem = error.errors()[0]
-        name = ".".join(map(str, problem["loc"][:2]))
+        key = next(key for key in values if key == problem["loc"][: len(key)])
         reason = problem["msg"].removeprefix("Value error, ")
-        shown = "" if name.partition(".")[0] in SECTIONS else f" {values[name]!r}"
+        shown = "" if key[0] in SECTIONS else f" {values[key]!r}"
         # Not from the error, whose text could hold a secret.
         raise UsageError(
-            f"Invalid {name}{shown} from {origins[name]}: {reason[0].lower()}{reason[1:]}."
+            f"Invalid {'.'.join(key)}{shown} from {origins[key]}: {reason[0].lower()}{reason[1:]}."
         ) from None
     _check_sections(settings, path)
+    if fault := find_problem(settings.feature_set()):
+        raise UsageError(f"Invalid feature set in {path}: {fault}")
     return settings
+
+
+def _unknown_setting(path: Path, unknown: _Key, keys: list[_Key]) -> UsageError:
+    choices = [".".join(key) for key in keys if key[:-1] == unknown[:-1]]
+    if len(unknown) == 1:
+        choices += [*(f"[{name}]" for name in _TABLES), *(f"[{name}.NAME]" for name in _GROUPS)]
+    advice = f"The settings are: {', '.join(choices)}."
+    if unknown[-1] in {"rings", "windows", "resolution"} and len(unknown) > 1:
+        advice = f"Move {unknown[-1]} above the first [table]."
+    return UsageError(f"{path} has the unknown setting '{'.'.join(unknown)}'. {advice}")
 
 
 def _check_sections(settings: Settings, path: Path) -> None:
@@ -69,36 +92,45 @@ def _check_sections(settings: Settings, path: Path) -> None:
             raise UsageError(f"[{name}] in {path} has settings, but no {first}. Give it one.")
 
 
-def _last(name: str) -> str:
-    return name.rpartition(".")[2]
-
-
 def _anchored(name: str, value: Any, folder: Path) -> Any:
     """With a file's path made independent of where the command runs."""
     if not value or not isinstance(value, str):
         return value
-    if _last(name) in SECRETS and value.startswith("file:"):
+    if name in SECRETS and value.startswith("file:"):
         return f"file:{folder / Path(value.removeprefix('file:')).expanduser()}"
-    is_path = name == "service_area" or _last(name) in FILES
+    is_path = name == "service_area" or name in FILES
     return str(folder / Path(value).expanduser()) if is_path else value
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> tuple[dict[_Key, Any], list[_Key]]:
+    """The file's settings, and the tables of sides and measures, which may be empty."""
     if not path.is_file():
-        return {}
+        return {}, []
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}. Correct it and try again.") from error
-    for table in _TABLES:
-        if isinstance(values.get(table), dict):
-            values |= {f"{table}.{name}": value for name, value in values.pop(table).items()}
-    return values
+    tables: dict[_Key, dict[str, Any]] = {(): content}
+    for name in _TABLES:
+        if isinstance(content.get(name), dict):
+            tables[name,] = content.pop(name)
+    for group in _GROUPS:
+        members = content.pop(group, {})
+        if not isinstance(members, dict) or not all(isinstance(m, dict) for m in members.values()):
+            raise UsageError(f"{path} must declare each of its {group} as a table [{group}.NAME].")
+        for name, member in members.items():
+            is_built_in = group == "sides" and name in default_features.SIDES
+            if is_built_in and (name,) in tables:
+                raise UsageError(f"{path} has both [{name}] and [sides.{name}]. Keep one.")
+            tables[(name,) if is_built_in else (group, name)] = member
+    values = {(*t, name): value for t, table in tables.items() for name, value in table.items()}
+    return values, [table for table in tables if len(table) == 2]
 
 
-def _nested(values: dict[str, Any]) -> dict[str, Any]:
-    nested: dict[str, Any] = {table: {} for table in _TABLES}
-    for name, value in values.items():
-        table, _, own_name = name.rpartition(".")
-        (nested[table] if table else nested)[own_name] = value
+def _nested(values: dict[_Key, Any], named_tables: list[_Key]) -> dict[str, Any]:
+    nested: dict[str, Any] = {table: {} for table in _TABLES | _GROUPS}
+    for group, name in named_tables:
+        nested[group][name] = {}
+    for key, value in values.items():
+        reduce(getitem, key[:-1], nested)[key[-1]] = value
     return nested

@@ -9,8 +9,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Self
 
+from hexlake.base.default_features import SIDES
 from hexlake.clients.kafka import Broker, Sender
-from hexlake.config.settings import SIDES, Feed
+from hexlake.config.settings import Feed
 from hexlake.demo import city
 from hexlake.reading.records import Record
 from hexlake.services.stack import Stack

@@ -48,7 +48,7 @@ def _plan(session: Session, statement: Statement, earlier: list[Statement]) -> N
 
 def unused_files(schema: Schema) -> Iterator[str]:
     """A message for each Flink SQL file that no job would run."""
-    used = {name for files in job_files(schema.project).values() for name, _ in files}
+    used = {name for files in job_files(schema).values() for name, _ in files}
     root = schema.project.roots[0]
     for folder in ("sql/pipeline", "sql/reference"):
         for path in sorted((root / folder).rglob("*.sql")):

@@ -1,6 +1,6 @@
 """The windows that retention keeps a batch run from computing again."""
 
-from hexlake.base.period import HOUR, LONGEST_WINDOW, MINUTE, Period
+from hexlake.base.period import HOUR, MINUTE, Period
 from hexlake.lake.schema import Schema
 
 
@@ -9,6 +9,7 @@ class Frozen:
 
     def __init__(self, schema: Schema, side: str, period: Period) -> None:
         self._hours = schema.run("frozen_hours", side=side, **period.placeholders())
+        self._reach = HOUR + schema.features.longest_window - MINUTE
 
     @property
     def products(self) -> list[str]:
@@ -20,6 +21,6 @@ class Frozen:
 
     def job(self, span: Period) -> str:
         """The job that computes this span. The plain one is faster, and knows of no retention."""
-        reach = HOUR + LONGEST_WINDOW - MINUTE
-        is_touched = any(span.start - reach <= h["hour_start"] < span.end for h in self._hours)
+        first = span.start - self._reach
+        is_touched = any(first <= hour["hour_start"] < span.end for hour in self._hours)
         return "features_beside_expired" if is_touched else "features"

@@ -175,5 +175,6 @@ def _ingest(
 
 
 def _recompute(writer: Writer, side: str, spans: list[Span]) -> Recomputed:
-    period = windows_touched(spans)
-    return recompute(writer, side, period) if period else Recomputed()
+    period = windows_touched(writer.schema, spans)
+    has_features = side in writer.schema.sides  # a side that was dropped keeps its events
+    return recompute(writer, side, period) if period and has_features else Recomputed()

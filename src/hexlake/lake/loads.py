@@ -7,12 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from hexlake.base.period import LONGEST_WINDOW, Period, Span
+from hexlake.base.period import Period, Span
 from hexlake.lake.schema import Schema
 from hexlake.reading.columns import Mapping
-
-# An event's last window ends 32 minutes after its minute began.
-_REACH_IN_TIME = LONGEST_WINDOW + timedelta(microseconds=1)
 
 
 def load_id(side: str, source: str) -> str:
@@ -74,7 +71,8 @@ def count_records(schema: Schema) -> dict[str, Counter[str | None]]:
     return counts
 
 
-def windows_touched(spans: Iterable[Span]) -> Period | None:
+def windows_touched(schema: Schema, spans: Iterable[Span]) -> Period | None:
     """A period that holds the end of every window with an event from these spans."""
     times = [time for span in spans for time in span]
-    return Period(min(times), max(times) + _REACH_IN_TIME) if times else None
+    reach = schema.features.longest_window + timedelta(microseconds=1)
+    return Period(min(times), max(times) + reach) if times else None

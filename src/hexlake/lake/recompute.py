@@ -7,10 +7,11 @@ from typing import Any
 
 from hexlake.base.background import in_background
 from hexlake.base.console import first_few, plural, say, step, warn
-from hexlake.base.period import HOUR, Period, floor_hour, show_time
+from hexlake.base.period import HOUR, Period, show_time
 from hexlake.base.templates import Values
 from hexlake.lake.frozen_windows import Frozen
-from hexlake.lake.stream_frontier import first_open_window
+from hexlake.lake.stream_frontier import first_open_window, first_owned_window
+from hexlake.lake.unknown_features import narrow
 from hexlake.lake.writer import Writer
 
 # Each task keeps a Parquet file open for every hour of its job, so this bounds the heap.
@@ -38,17 +39,19 @@ def recompute(
 ) -> Recomputed:
     """Recomputes the stale hours that the period touches. It can be killed and run again."""
     schema = writer.schema
+    stream_start = first_open_window(schema, side)
+    if not even_if_fresh and (freed := narrow(schema, side, stream_start)):
+        period = Period(min(period.start, freed.start), max(period.end, freed.end))
     period = period.whole_hours().until_now()
     revisions = in_background(schema.run, "next_revision")
     frozen = Frozen(schema, side, period)
-    if frozen.has_expired_minutes:
+    if frozen.has_expired_minutes and not schema.record.is_changing:
         values = {"side": side, "even_if_fresh": even_if_fresh, **period.placeholders()}
         if schema.run("restore_hours", **values)[0]["rows"]:
             # An expired hour's windows lie in two partitions.
             period = Period(period.start - HOUR, period.end + HOUR).until_now()
             frozen = Frozen(schema, side, period)
-    stream_start = first_open_window(schema, side)
-    if stream_start and (limit := floor_hour(stream_start)) < period.end:
+    if stream_start and (limit := first_owned_window(schema, stream_start)) < period.end:
         left = Period(max(period.start, limit), period.end)
         if schema.run("stale_hours", side=side, **left.placeholders()):
             since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""

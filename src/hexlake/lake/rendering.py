@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from hexlake.base.templates import Values
-from hexlake.config.settings import SIDES
 from hexlake.lake.jobs import job_files, job_parts
 from hexlake.lake.schema import Schema
 
@@ -16,14 +15,16 @@ _CONFIGURATION = (
 def render_project(schema: Schema, folder: Path, script_values: Values) -> list[Path]:
     project = schema.project
     contents = {}
-    for job, files in job_files(project).items():
+    for job, files in job_files(schema).items():
         has_sides = any(not side and "${side}" in project.read(name) for name, side in files)
-        for side in SIDES if has_sides else SIDES[:1]:
+        for side in schema.sides if has_sides else schema.sides[:1]:
             parts = [
-                f"-- {name}\n{project.render_sql(name, values)}"
+                f"-- {name}\n{project.render_sql(name, values, spread=True)}"
                 for name, values in job_parts(schema, job, **{**script_values, "side": side})
             ]
             contents[f"{job}-{side}.sql" if has_sides else f"{job}.sql"] = "\n".join(parts)
+    join = project.render_sql("sql/training/join.sql", schema.placeholders(), spread=True)
+    contents["training-join.sql"] = join
     for name in _CONFIGURATION:
         contents[Path(name).name] = project.render(name, schema.placeholders())
     # The ingest job fails on a staging folder that does not exist.

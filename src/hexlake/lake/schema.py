@@ -15,14 +15,17 @@ from hexlake.base.statements import json_batches
 from hexlake.base.templates import Value, Values
 from hexlake.clients.s3 import Storage
 from hexlake.clients.trino import Trino, is_missing_table
+from hexlake.config.feature_set import FeatureSet
 from hexlake.config.placeholders import catalog_options, setting_placeholders, side_placeholders
+from hexlake.lake.feature_placeholders import feature_placeholders
+from hexlake.lake.feature_record import FeatureRecord
 from hexlake.services import namespace_policy
 from hexlake.services.stack import Stack
 
 if TYPE_CHECKING:
     from hexlake.config.service_area import ServiceArea
 
-LAYOUT_VERSION = 3
+LAYOUT_VERSION = 4
 
 TABLES = (
     *("events", "rejected_events", "features", "window_log", "loads"),
@@ -55,6 +58,17 @@ class Schema:
         self.name = stack.project.settings.schema
         self.client = client
 
+        #: As `recorded` last found it. Until then, and for a new schema, that of the settings.
+        self.record = FeatureRecord(stack.project.settings.feature_set())
+
+    @property
+    def features(self) -> FeatureSet:
+        return self.record.features
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self.record.features.sides
+
     @cached_property
     def area(self) -> "ServiceArea | None":
         if not self.project.settings.service_area:
@@ -81,11 +95,12 @@ class Schema:
 
     def placeholders(self, **own: Value) -> dict[str, Value]:
         """The values that every SQL file may use, and the caller's `own`."""
-        settings = self.project.settings
+        settings, side = self.project.settings, own.get("side")
         return {
             **self.stack.endpoints.placeholders(),
             **setting_placeholders(settings),
-            **(side_placeholders(settings, str(own["side"])) if "side" in own else {}),
+            **feature_placeholders(self.record),
+            **(side_placeholders(settings, self.features, str(side)) if side else {}),
             "service_area": self.configured.service_area,
             "namespaces": self.address_of(namespace_policy.policy_key(self.name)),
             "staging": self.address_of(self.staging_key),
@@ -147,6 +162,8 @@ class Schema:
                 f"The schema {self.name} has layout version {rows[0]['layout_version']}, and this "
                 f"program knows {LAYOUT_VERSION}. Upgrade Hexlake."
             )
+        stored = rows[0].get("feature_set")
+        self.record = FeatureRecord.from_json(stored) if stored else FeatureRecord(FeatureSet())
         if rows[0]["layout_version"] < LAYOUT_VERSION:
             self._upgrade(rows[0]["layout_version"])
         return SchemaInfo(rows[0]["resolution"], rows[0]["service_area"])
@@ -166,9 +183,9 @@ class Schema:
             raise HexlakeError(self.absence())
         return info
 
-    def prepare(self, area_change: AreaChange, *, create: bool) -> None:
-        """Makes the schema exist and match the settings. The caller holds the schema's lock."""
-        recorded, wanted = self.recorded() if create else self.require(), self.configured
+    def prepare(self, recorded: SchemaInfo | None, area_change: AreaChange) -> None:
+        """Makes the schema exist, with the area of the settings. The caller holds its lock."""
+        wanted = self.configured
         namespace_policy.adopt(self.project, self.storage)
         if self.area:
             self.storage.put(self.area.key, self.area.well_known_text.encode())
@@ -176,17 +193,28 @@ class Schema:
             with step(f"Creating the schema {self.name}"):
                 self.run_file("sql/lake/schema.sql")
                 self._create("tables", TABLES)
-                self._create("views", *_VIEWS)
+                self.create_views()
         elif recorded != wanted and not self._may_change(recorded, area_change):
             return
         if self.area or (recorded and recorded.service_area):
             self._write_area_names()
         if recorded != wanted:
-            self.run("write_schema_info", layout_version=LAYOUT_VERSION)
+            record = self.record.to_json()
+            self.run("write_schema_info", layout_version=LAYOUT_VERSION, feature_set=record)
+
+    def write_record(self, record: FeatureRecord) -> None:
+        self.run("write_feature_set", feature_set=record.to_json())
+        self.record = record
+
+    def has_data(self) -> bool:
+        return bool(self.run("has_data")[0]["has_data"])
+
+    def create_views(self) -> None:
+        self._create("views", *_VIEWS)
 
     def _may_change(self, recorded: SchemaInfo, area_change: AreaChange) -> bool:
         wanted = self.configured
-        if not self.run("has_data")[0]["has_data"]:
+        if not self.has_data():
             return True
         if recorded.resolution != wanted.resolution:
             raise HexlakeError(
@@ -226,6 +254,6 @@ class Schema:
         ):
             self._create("tables", TABLES)
             for later in range(version + 1, LAYOUT_VERSION + 1):
-                self.run_file(f"sql/lake/migrations/{later}.sql")
-            self._create("views", *_VIEWS)
+                self.run_file(f"sql/lake/migrations/{later}.sql", feature_set=self.record.to_json())
+            self.create_views()
             self.run("write_layout_version", layout_version=LAYOUT_VERSION)

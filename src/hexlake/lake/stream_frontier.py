@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from hexlake.base.period import MINUTE, Period
+from hexlake.base.period import MINUTE, Period, floor_hour
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_runs import Runs
 
@@ -15,10 +15,19 @@ def complete_through(schema: Schema) -> dict[str, datetime]:
 def first_open_window(schema: Schema, side: str) -> datetime | None:
     """The first window that a running or resumable stream may still write. None without one."""
     runs = Runs(schema).all()
-    if not runs:
+    if not runs or side not in runs[-1].closed_before:
         return None
     floor = datetime.fromtimestamp(runs[-1].closed_before[side] / 1000, UTC)
     return max(floor, complete_through(schema).get(side, floor)) + MINUTE
+
+
+def first_owned_window(schema: Schema, first_open: datetime) -> datetime:
+    """The first window that a batch run must leave alone.
+
+    A stream may add rows to its open hour at any moment. One that was stopped with a savepoint has
+    nothing left to commit, and will only add later windows.
+    """
+    return first_open if Runs(schema).all()[-1].is_stopped else floor_hour(first_open)
 
 
 def settled(schema: Schema, side: str, period: Period) -> Period:

@@ -6,7 +6,6 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from hexlake.base.period import HOUR, Period
 from hexlake.base.templates import SqlFragment, as_text
-from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import settled
 from hexlake.maintenance.tables import TIMELINES, Timeline
@@ -35,7 +34,7 @@ class Partition:
 def due_partitions(
     schema: Schema, tables: list[str], *, only_deletes: bool = False
 ) -> list[Partition]:
-    closed = {side: settled(schema, side, Period()).end for side in SIDES}
+    closed = {side: settled(schema, side, Period()).end for side in schema.sides}
     return [part for table in tables for part in _due(schema, table, closed, only_deletes)]
 
 
@@ -55,9 +54,8 @@ def _due(
         if timeline:
             period = _period(timeline, row["partition_time"])
             condition = _condition(timeline, period, row["side"])
-            is_closed = period.end <= (
-                closed_before[row["side"]] if table == "features" else datetime.now(UTC)
-            )
+            limit = closed_before.get(row["side"]) if table == "features" else None
+            is_closed = period.end <= (limit or datetime.now(UTC))
         if is_closed:
             is_crowded = row["small_files"] > 1
         else:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
+from hexlake.base.console import step
 from hexlake.base.errors import HexlakeError
 from hexlake.config.own_services import read_secret
 from hexlake.lake.leftover_queries import end_queries
@@ -86,11 +87,21 @@ def _connection(schema: Schema) -> dict[str, str]:
 
 
 def build_rollups(schema: Schema) -> None:
-    arguments = ["run", "--select", "+features_history", "--no-use-colors"]
+    _run_models(schema, ["+features_history"], "build the rollups, so nothing was removed")
+
+
+def rebuild_models(schema: Schema) -> None:
+    """Those that the schema has, so that their columns follow its feature set."""
+    root = next(root for root in schema.project.roots if (root / "dbt_project.yml").is_file())
+    models = {path.stem for path in (root / "sql/dbt/models").rglob("*.sql")}
+    if built := [r["table_name"] for r in schema.run("list_relations") if r["table_name"] in models]:
+        with step("Building the dbt models anew"):
+            _run_models(schema, built, "build its models for the new feature set")
+
+
+def _run_models(schema: Schema, models: Sequence[str], purpose: str) -> None:
+    arguments = ["run", "--select", *models, "--no-use-colors"]
     result = run_dbt(schema, arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode != 0:
         ending = "\n".join(result.stdout.strip().splitlines()[-_OUTPUT_LINES_SHOWN:])
-        raise HexlakeError(
-            f"dbt could not build the rollups, so nothing was removed. It ended with:\n{ending}",
-            result.stdout,
-        )
+        raise HexlakeError(f"dbt could not {purpose}. It ended with:\n{ending}", result.stdout)

@@ -10,7 +10,6 @@ from hexlake.base.period import HOUR, Period, floor_hour
 from hexlake.base.statements import json_batches
 from hexlake.base.templates import Values
 from hexlake.config.namespaces import KeptTable, Policy
-from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import settled
 from hexlake.maintenance.tables import KEPT_TABLES, ROLLUPS, TIMELINES
@@ -42,6 +41,9 @@ class Rules:
     policy: Policy
     now: datetime
 
+    #: How many hours after its own the last window of an hour's events ends.
+    reach_hours: int
+
     #: By side: batch runs may write the partitions of `features` before this.
     closed_before: Mapping[str, datetime] = field(default_factory=dict)
     stale: Collection[SideHour] = ()
@@ -59,10 +61,11 @@ class Rules:
         if hour.table in {"rejected_events", "features_hourly"}:
             return None
         if hour.table != "features_15min":
-            # The hour's windows lie in two partitions.
-            if hour.start + 2 * HOUR > self.closed_before[hour.side]:
+            # An hour's own windows lie in two partitions, and its events may reach further.
+            reach = self.reach_hours if hour.table == "events" else 1
+            if hour.start + (reach + 1) * HOUR > self.closed_before.get(hour.side, self.now):
                 return "open to the stream"
-            if any((hour.side, hour.start + n * HOUR) in self.stale for n in (0, 1)):
+            if any((hour.side, hour.start + n * HOUR) in self.stale for n in range(reach + 1)):
                 return "stale"
         coarser = {"features": ROLLUPS, "features_15min": ROLLUPS[1:]}.get(hour.table, ())
         wanted = [hour.of(table) for table in coarser if not self.is_too_old(hour.of(table))]
@@ -94,14 +97,16 @@ def plan_retention(
     old = list(_old_hours(schema, policy, tables, now))
     if not old:
         return Plan()
-    period = Period(min(hour.start for hour in old), max(hour.start for hour in old) + 2 * HOUR)
+    starts, reach = [hour.start for hour in old], schema.features.reach_hours
+    period = Period(min(starts), max(starts) + (reach + 1) * HOUR)
     rules = Rules(
         policy,
         now,
-        {side: floor_hour(settled(schema, side, Period()).end) for side in SIDES},
+        reach,
+        {side: floor_hour(settled(schema, side, Period()).end) for side in schema.sides},
         {
             (side, row["hour_start"])
-            for side in ([] if foresee else SIDES)
+            for side in ([] if foresee else schema.sides)
             for row in schema.run("stale_hours", side=side, **period.placeholders())
         },
         {

@@ -5,8 +5,20 @@ const RAMPS = {
   supply: ["#e3eef8", "#c2daee", "#94c1e0", "#5fa3d0", "#3480bd", "#135da2", "#08306b"],
   ratio: ["#2166ac", "#67a9cf", "#d1e5f0", "#f0f0ea", "#fddbc7", "#ef8a62", "#c9302c"],
 };
+const OTHER_RAMPS = [
+  ["#eaf6e5", "#c7e9c0", "#a1d99b", "#6cc072", "#3aa357", "#187e3b", "#00491d"],
+  ["#f2f0f7", "#dadaeb", "#bcbddc", "#9a96c6", "#7a71b4", "#5e3c99", "#3f007d"],
+];
 const RATIO_LIMITS = [0.25, 0.5, 0.8, 1.25, 2, 4];
 const NO_SUPPLY = "#67001f";
+
+function rampOf(shown) {
+  return Object.hasOwn(RAMPS, shown) ? RAMPS[shown] : OTHER_RAMPS[SIDES.indexOf(shown) % OTHER_RAMPS.length];
+}
+
+function statisticName([measure, statistic]) {
+  return measure ? `${statistic === "sum" ? "Sum" : "Mean"} of ${measure}` : "Count";
+}
 
 function showNumber(value, digits = 2) {
   return value.toLocaleString("en", { maximumSignificantDigits: digits });
@@ -17,18 +29,29 @@ function showTime(frame) {
 }
 
 class Scale {
-  constructor(measure, sides) {
-    this.colours = RAMPS[measure];
-    this.isRatio = measure === "ratio";
+  /** `shown` is a side, or "ratio". */
+  constructor(shown, statistic, sides) {
+    this.colours = rampOf(shown);
+    this.isRatio = shown === "ratio";
+    this.title = statistic[0] ? statisticName(statistic) : "Per cell and minute";
+    const rounded = (limit, digits) => Number(limit.toPrecision(digits));
     if (this.isRatio) {
       this.limits = RATIO_LIMITS;
       this.valueAt = (...place) => sides.demand.at(...place) / sides.supply.at(...place);
+    } else if (statistic[0]) {
+      // A measure may have any sign and spread, so each class has as many values as the next.
+      const isMean = statistic[1] === "mean";
+      const values = sides[shown].sample().filter((value) => isMean || value !== 0);
+      const limits = [1, 2, 3, 4, 5, 6].map((part) => values[Math.floor((values.length * part) / 7)] ?? 0);
+      this.limits = [...new Set(limits.map((limit) => rounded(limit, 3)))];
+      this.valueAt = (...place) => (isMean ? sides[shown].at(...place) : sides[shown].at(...place) || NaN);
     } else {
       // Each class reaches twice as far as the one before, because a few cells are far the busiest.
-      const largest = sides[measure].largest() || 1;
-      this.limits = [64, 32, 16, 8, 4, 2].map((part) => Number((largest / part).toPrecision(2)));
-      this.valueAt = (...place) => sides[measure].at(...place) || NaN;
+      const largest = sides[shown].largest() || 1;
+      this.limits = [64, 32, 16, 8, 4, 2].map((part) => rounded(largest / part, 2));
+      this.valueAt = (...place) => sides[shown].at(...place) || NaN;
     }
+    this.colours = this.colours.slice(-this.limits.length - 1);
   }
 
   /** Null where there is nothing to show. */
@@ -45,7 +68,7 @@ class Scale {
     const classes = this.colours.map((colour, number) => [colour, labels[number]]);
     if (this.isRatio) classes.push([NO_SUPPLY, "no supply"]);
     const title = document.createElement("b");
-    title.textContent = this.isRatio ? "Demand ÷ supply" : "Per cell and minute";
+    title.textContent = this.isRatio ? "Demand ÷ supply" : this.title;
     legend.replaceChildren(title);
     for (const [colour, label] of classes.reverse()) {
       const swatch = document.createElement("i");

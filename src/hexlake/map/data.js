@@ -1,7 +1,7 @@
 // Reads what payload.py has packed. A column is unpacked when it is first shown.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const SIDES = ["demand", "supply"];
+const SIDES = Object.keys(data.coverage);
 
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
@@ -32,30 +32,49 @@ function hasOnlyAny(side) {
   return productsOf(side).every((product) => product === "any");
 }
 
-/** The values of one side, product, ring and window. */
+/** The values of one side, product and feature. */
 class Series {
-  constructor(column, side, product) {
+  constructor(column, side, product, name, isMean) {
     this.column = column;
     this.side = side;
     this.product = hasOnlyAny(side) ? "any" : product;
     this.length = data.hexagons.length * data.seconds.length;
     this.start = this.length * data.series.findIndex(([s, p]) => s === side && p === this.product);
+    this.quiet = isMean ? NaN : 0;
+    this.unknown = data.unknown.filter(
+      (span) => span.side === side && span.names.includes(name) && (span.products?.includes(this.product) ?? true),
+    );
   }
 
-  /** NaN where the minute is not known, and 0 for a quiet hexagon. */
-  at(hexagon, frame) {
+  isKnown(frame) {
     const state = data.coverage[this.side][frame];
-    if (!state || state.expired.includes(this.product)) return NaN;
+    const minute = data.seconds[frame] / 60;
+    const isUnknown = (span) => span.after_minute < minute && minute <= span.through_minute;
+    return Boolean(state) && !state.expired.includes(this.product) && !this.unknown.some(isUnknown);
+  }
+
+  /** NaN where the minute is not known. A quiet hexagon has 0, or NaN for a mean. */
+  at(hexagon, frame) {
+    if (!this.isKnown(frame)) return NaN;
     const key = this.start + hexagon * data.seconds.length + frame;
     const row = firstRowFrom(key);
-    return keys[row] === key ? this.column.getFloat32(4 * row) : 0;
+    return keys[row] === key ? this.column.getFloat32(4 * row) : this.quiet;
+  }
+
+  /** Up to about 10,000 of the stored values, evenly spread, in ascending order. */
+  sample() {
+    const [first, end] = [firstRowFrom(this.start), firstRowFrom(this.start + this.length)];
+    const step = Math.ceil((end - first) / 10000);
+    const values = [];
+    for (let row = first; row < end; row += step) values.push(this.column.getFloat32(4 * row));
+    return values.filter(Number.isFinite).sort((a, b) => a - b);
   }
 
   largest() {
     const end = firstRowFrom(this.start + this.length);
     let largest = 0;
     for (let row = firstRowFrom(this.start); row < end; row++) {
-      largest = Math.max(largest, this.column.getFloat32(4 * row));
+      largest = Math.max(largest, this.column.getFloat32(4 * row) || 0);
     }
     return largest;
   }
@@ -63,8 +82,10 @@ class Series {
 
 const columns = [];
 
-async function readSides(product, ring, window) {
-  const number = ring * data.windows.length + window;
+async function readSides(product, statistic, ring, window) {
+  const number = (statistic * data.rings.length + ring) * data.windows.length + window;
   const column = await (columns[number] ??= unpack(data.columns[number]));
-  return Object.fromEntries(SIDES.map((side) => [side, new Series(column, side, product)]));
+  const isMean = data.statistics[statistic][1] === "mean";
+  const series = (side) => new Series(column, side, product, data.names[number], isMean);
+  return Object.fromEntries(SIDES.map((side) => [side, series(side)]));
 }

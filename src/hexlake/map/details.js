@@ -3,16 +3,15 @@
 const CHART = { left: 4, right: 256, top: 16, bottom: 104 };
 
 function drawValues(list, sides, hexagon, frame) {
-  const [demand, supply] = SIDES.map((side) => sides[side].at(hexagon, frame));
-  const show = (value) => (Number.isNaN(value) ? "not known" : showNumber(value, 6));
-  const values = {
-    cell: BigInt(`0x${data.hexagons[hexagon]}`).toString(),
-    demand: show(demand),
-    supply: show(supply),
-    ratio: supply === 0 ? "no supply" : show(demand / supply),
-  };
+  const [demand, supply] = [sides.demand, sides.supply].map((side) => side.at(hexagon, frame));
+  const show = (value, isKnown) => (Number.isNaN(value) ? (isKnown ? "none" : "not known") : showNumber(value, 6));
+  const values = [
+    ["cell", BigInt(`0x${data.hexagons[hexagon]}`).toString()],
+    ...SIDES.map((side) => [side, show(sides[side].at(hexagon, frame), sides[side].isKnown(frame))]),
+    ["ratio", supply === 0 ? "no supply" : show(demand / supply)],
+  ];
   list.replaceChildren();
-  for (const [name, value] of Object.entries(values)) {
+  for (const [name, value] of values) {
     list.appendChild(document.createElement("dt")).textContent = name;
     list.appendChild(document.createElement("dd")).textContent = value;
   }
@@ -25,11 +24,12 @@ function drawHistory(chart, sides, hexagon, frame) {
     shape.textContent = text;
   };
   const histories = SIDES.map((side) => data.seconds.map((_, at) => sides[side].at(hexagon, at)));
-  const largest = Math.max(0, ...histories.flat().filter(Number.isFinite));
+  const known = histories.flat().filter(Number.isFinite);
+  const [least, largest] = [Math.min(0, ...known), Math.max(0, ...known)];
   const [first, last] = [data.seconds[0], data.seconds.at(-1)];
   const share = (at) => (data.seconds[at] - first) / (last - first || 1);
   const x = (at) => CHART.left + (CHART.right - CHART.left) * share(at);
-  const y = (value) => CHART.bottom - ((CHART.bottom - CHART.top) * value) / (largest || 1);
+  const y = (value) => CHART.bottom - ((CHART.bottom - CHART.top) * (value - least)) / (largest - least || 1);
 
   chart.replaceChildren();
   const axes = `M${CHART.left},${CHART.bottom}H${CHART.right}M${x(frame)},${CHART.top}V${CHART.bottom}`;
@@ -40,10 +40,10 @@ function drawHistory(chart, sides, hexagon, frame) {
     const steps = history.map((value, at) =>
       Number.isNaN(value) ? "" : `${Number.isFinite(history[at - 1]) ? "L" : "M"}${x(at)},${y(value)}h0`,
     );
-    const colour = RAMPS[side][4];
+    const colour = rampOf(side)[4];
     const stroke = { stroke: colour, "stroke-width": 2, "stroke-linecap": "round" };
     add("path", { d: steps.join(""), fill: "none", class: side, ...stroke });
-    add("text", { x: 170 + 48 * number, y: 10, fill: colour }, side);
+    add("text", { x: 170 + 48 * (number % 2), y: 10 + 11 * (number >> 1), fill: colour }, side.slice(0, 8));
   });
   add("text", { x: CHART.left, y: 10 }, `up to ${showNumber(largest)}`);
   add("text", { x: CHART.left, y: 117 }, showTime(0));

@@ -17,6 +17,11 @@ function fill(picker, labels, first) {
   picker.selectedIndex = first;
 }
 
+function nearest(numbers, wanted) {
+  const distances = numbers.map((number) => Math.abs(number - wanted));
+  return distances.indexOf(Math.min(...distances));
+}
+
 function draw() {
   const frame = Number(ui.time.value);
   const opacity = ui.base.checked ? 0.6 : 1;
@@ -24,8 +29,9 @@ function draw() {
     const colour = scale.colourAt(hexagon, frame);
     shape.setStyle({ fillColor: colour ?? "white", fillOpacity: colour ? opacity : 0 });
   });
-  const remarks = SIDES.filter((side) => [side, "ratio"].includes(ui.measure.value)).map((side) => {
-    if (Number.isNaN(sides[side].at(0, frame))) return `, ${side} not known`;
+  const shown = ui.measure.value === "ratio" ? ["demand", "supply"] : [ui.measure.value];
+  const remarks = shown.map((side) => {
+    if (!sides[side].isKnown(frame)) return `, ${side} not known`;
     return data.coverage[side][frame].isStale ? `, ${side} stale` : "";
   });
   ui.clock.textContent = `${showTime(frame)} UTC${remarks.join("")}`;
@@ -39,15 +45,16 @@ function draw() {
 }
 
 function picks() {
-  return [ui.measure, ui.product, ui.ring, ui.window].map((picker) => picker.value);
+  return [ui.measure, ui.product, ui.statistic, ui.ring, ui.window].map((picker) => picker.value);
 }
 
 async function pick() {
-  const [measure, product, ring, window] = picks();
+  const picked = picks();
+  const [shown, product, statistic, ring, window] = picked;
   document.body.ariaBusy = "true";
-  const read = await readSides(products[product], Number(ring), Number(window));
-  if (String(picks()) !== String([measure, product, ring, window])) return;
-  [sides, scale] = [read, new Scale(measure, read)];
+  const read = await readSides(products[product], Number(statistic), Number(ring), Number(window));
+  if (String(picks()) !== String(picked)) return;
+  [sides, scale] = [read, new Scale(shown, data.statistics[statistic], read)];
   scale.drawLegend(ui.legend);
   draw();
   document.body.ariaBusy = "false";
@@ -72,10 +79,14 @@ const products = named.length ? [...new Set(named)].sort() : ["any"];
 
 ui.schema.textContent = data.schema;
 ui.note.textContent = data.note;
-ui.measure.value = productsOf("demand").length ? "demand" : "supply";
+ui.measure.append(...SIDES.map((side) => new Option(side[0].toUpperCase() + side.slice(1), side)));
+ui.measure.append(new Option("Demand ÷ supply", "ratio"));
+ui.measure.value = SIDES.find((side) => productsOf(side).length) ?? SIDES[0];
+fill(ui.statistic, data.statistics.map(statisticName), 0);
+ui.statistics.hidden = data.statistics.length === 1;
 fill(ui.product, products, Math.max(0, products.indexOf(data.busiestProduct)));
-fill(ui.ring, data.rings, data.rings.indexOf(2));
-fill(ui.window, data.windows.map((minutes) => `${minutes} min`), data.windows.indexOf(8));
+fill(ui.ring, data.rings, nearest(data.rings, 2));
+fill(ui.window, data.windows.map((minutes) => `${minutes} min`), nearest(data.windows, 8));
 ui.time.max = ui.time.value = data.seconds.length - 1;
 
 await pick();
@@ -86,7 +97,7 @@ map.fitBounds(L.featureGroup(coloured.length ? coloured : shapes).getBounds(), {
 map.addLayer(L.featureGroup(shapes)).addLayer(marker).addControl(L.control.scale({ imperial: false }));
 
 shapes.forEach((shape, hexagon) => shape.on("click", () => choose(hexagon)));
-[ui.measure, ui.product, ui.ring, ui.window].forEach((picker) => (picker.onchange = pick));
+[ui.measure, ui.product, ui.statistic, ui.ring, ui.window].forEach((picker) => (picker.onchange = pick));
 ui.time.oninput = draw;
 ui.play.onclick = togglePlay;
 ui.close.onclick = () => choose(undefined);

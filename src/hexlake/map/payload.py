@@ -1,25 +1,23 @@
 """The data of a map, in the shape that page.js reads."""
 
 import base64
+import math
 import struct
 import zlib
 from collections import defaultdict
+from dataclasses import asdict
 from typing import Any
 
 import h3.api.basic_int as h3
 
-from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.map.selection import Selection
-
-RINGS = (0, 1, 2, 3, 4, 5, 10, 15, 20)
-WINDOWS = (1, 2, 4, 8, 16, 32)
-
-_ROW_BYTES = 4 * len(RINGS) * len(WINDOWS)
 
 
 def read_payload(schema: Schema, selection: Selection) -> dict[str, Any]:
     """A row's key counts through series, hexagon and frame, the last fastest."""
+    features = schema.features
+    row_bytes = 4 * len(features.features)
     times = sorted({window_end for _, window_end in selection.coverage})
     frames = {int(time.timestamp()): number for number, time in enumerate(times)}
     rows = [
@@ -44,11 +42,16 @@ def read_payload(schema: Schema, selection: Selection) -> dict[str, Any]:
     return {
         "schema": schema.name,
         "note": selection.coarsening(),
-        "rings": RINGS,
-        "windows": WINDOWS,
+        "rings": features.rings,
+        "windows": features.windows,
+        # In the order of the columns, each of which has all rings, and in each all windows.
+        "statistics": list(dict.fromkeys((c.measure, c.statistic) for c in features.features)),
+        "names": [column.name for column in features.features],
+        "unknown": list(map(asdict, schema.record.unknown)),
         "seconds": list(frames),
         "coverage": {
-            side: [_state(selection.coverage.get((side, time))) for time in times] for side in SIDES
+            side: [_state(selection.coverage.get((side, time))) for time in times]
+            for side in schema.sides
         },
         "series": list(series),
         "busiestProduct": _busiest_product(rows),
@@ -56,15 +59,16 @@ def read_payload(schema: Schema, selection: Selection) -> dict[str, Any]:
         "hexagons": list(map(h3.int_to_str, hexagons)),
         "outlines": _outlines(list(hexagons)),
         "keySteps": _packed(struct.pack(f">{len(steps)}d", *steps)),
-        "columns": [_packed(_column(values, start)) for start in range(0, _ROW_BYTES, 4)],
+        "columns": [_packed(_column(values, start, row_bytes)) for start in range(0, row_bytes, 4)],
     }
 
 
 def _busiest_product(rows: list[tuple[str, str, int, int, bytes]]) -> str | None:
-    """By `ring0_1min`, which comes first."""
+    """By the rate of the smallest ring and window, which comes first."""
     counts: dict[str, float] = defaultdict(float)
     for _, product, _, _, features in rows:
-        counts[product] += struct.unpack_from(">f", features)[0]
+        [rate] = struct.unpack_from(">f", features)
+        counts[product] += 0 if math.isnan(rate) else rate
     return max(counts, key=counts.__getitem__, default=None)
 
 
@@ -87,10 +91,10 @@ def _outlines(cells: list[int]) -> list[list[tuple[float, float]]]:
     return outlines
 
 
-def _column(values: bytes, start: int) -> bytes:
-    column = bytearray(4 * len(values) // _ROW_BYTES)
+def _column(values: bytes, start: int, row_bytes: int) -> bytes:
+    column = bytearray(4 * len(values) // row_bytes)
     for byte in range(4):
-        column[byte::4] = values[start + byte :: _ROW_BYTES]
+        column[byte::4] = values[start + byte :: row_bytes]
     return bytes(column)
 
 

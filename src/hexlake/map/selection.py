@@ -9,11 +9,14 @@ from hexlake.base.period import HOUR, MINUTE, Period, show_time
 from hexlake.base.templates import Values
 from hexlake.lake.schema import Schema
 
-#: Each has 54 values, and takes about 25 bytes of the file.
-MOST_ROWS = 400_000
+#: Each takes about half a byte of the file.
+MOST_VALUES = 21_600_000
 
 #: A browser draws this many in a moment.
 MOST_HEXAGONS = 20_000
+
+# A row with fewer still takes the time and memory of this many.
+_FEWEST_VALUES_IN_A_ROW = 50
 
 _FEWEST_FRAMES = 12
 _MOST_FRAMES = 1440
@@ -100,7 +103,8 @@ def select(schema: Schema, asked: Period, box: Box) -> Selection:
             * (box != Box())
         )
     frames = len({row["window_end"] for row in minutes if row["window_end"] > period.start})
-    step, levels = coarsen(extent["row_count"], extent["cells"], frames, lake_resolution)
+    values = extent["row_count"] * max(len(schema.features.features), _FEWEST_VALUES_IN_A_ROW)
+    step, levels = coarsen(values, extent["cells"], frames, lake_resolution)
     shown = {
         (row["side"], row["window_end"]): row
         for row in minutes
@@ -109,11 +113,11 @@ def select(schema: Schema, asked: Period, box: Box) -> Selection:
     return Selection(period, box, lake_resolution, lake_resolution - levels, step, shown)
 
 
-def coarsen(rows: int, cells: int, frames: int, resolution: int) -> tuple[int, int]:
+def coarsen(values: int, cells: int, frames: int, resolution: int) -> tuple[int, int]:
     """The step in minutes, and how many resolutions coarser. Time gives way first."""
     for levels in range(resolution + 1):
         for step in _STEPS_IN_MINUTES:
-            is_small = rows / step / 7**levels <= MOST_ROWS and frames / step <= _MOST_FRAMES
+            is_small = values / step / 7**levels <= MOST_VALUES and frames / step <= _MOST_FRAMES
             is_lively = step == 1 or frames / step >= _FEWEST_FRAMES
             if is_small and (
                 levels == resolution or (is_lively and cells / 7**levels <= MOST_HEXAGONS)

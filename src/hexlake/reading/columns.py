@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from hexlake.base.errors import UsageError
 from hexlake.reading.flags import PointOrder, ReadingFlags
@@ -52,14 +52,18 @@ class Mapping:
     separator: str | None = None
     encoding: str | None = None
 
+    #: By measure, its column.
+    measures: dict[str, str | None] = field(default_factory=dict)
+
     def describe(self) -> str:
         values = asdict(self)
+        measures = [f", {name} = {c or '(none)'}" for name, c in values.pop("measures").items()]
         parts = ("date", "time", "lat", "lng", "point", "point_order", "actor", "product")
         return ", ".join(
             f"{part.replace('_', ' ')} = {values[part] or '(none)'}"
             for part in dict.fromkeys([*parts, *values])
             if values[part] or part in ("actor", "product")
-        )
+        ) + "".join(measures)
 
 
 def count_matches(names: Sequence[str], flags: ReadingFlags) -> int:
@@ -86,8 +90,7 @@ def choose_columns(
         if part in _OPTIONAL and flag in _NO_COLUMN and not (flag and flag in columns):
             continue
         found = _candidates(part, columns, flags)
-        if not found and flag and flag.isdecimal() and 0 < int(flag) <= len(columns):
-            found = [name for name in columns if name == columns[int(flag) - 1]]
+        found = found or _by_number(flag, columns)
         if len(found) == 1:
             chosen[part] = found[0]
         elif problem := _problem(part, flag, found):
@@ -119,6 +122,17 @@ def choose_columns(
         separator=flags.separator,
         encoding=flags.encoding,
     )
+
+
+def choose_measure_column(file: str, columns: Sequence[str], measure: str, wanted: str) -> str:
+    found = _by_flag(wanted, columns) or _by_number(wanted, columns)
+    if len(found) != 1:
+        raise UsageError(
+            f"{file} has {len(found) or 'no'} column{'s' * bool(found)} '{wanted}' for the measure "
+            f"{measure}. Name one with --measure {measure}=COLUMN, or give --measure {measure}=none."
+            f"\nIts columns are: {list_columns(columns)}"
+        )
+    return found[0]
 
 
 def usual_columns(part: str, columns: Sequence[str]) -> list[str]:
@@ -185,6 +199,12 @@ def _candidates(part: str, columns: Sequence[str], flags: ReadingFlags) -> list[
         if GEOJSON_POINT in columns:
             return [GEOJSON_POINT]
     return usual_columns(part, columns)
+
+
+def _by_number(flag: str | None, columns: Sequence[str]) -> list[str]:
+    if flag and flag.isdecimal() and 0 < int(flag) <= len(columns):
+        return [name for name in columns if name == columns[int(flag) - 1]]
+    return []
 
 
 def _by_flag(flag: str, columns: Sequence[str]) -> list[str]:

@@ -65,6 +65,11 @@ def doubts(survey: Survey) -> Iterator[str]:
             f"Ids such as {rounded[0]} look rounded by a spreadsheet, so several actors may count "
             "as one. Use the original file, or give --actor none."
         )
+    for measure, text in survey.unreadable.items():
+        yield (
+            f"'{text[:40]}' is no number that {measure} can hold. Such an event counts, and has no "
+            "value. A measure of text needs the setting `equals`."
+        )
     if file.flags.encoding is None and "Windows-1252" in file.format:
         yield "The file is not UTF-8, and was read as Windows-1252. For another, give --encoding."
 

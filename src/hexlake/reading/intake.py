@@ -15,6 +15,7 @@ from hexlake.reading.diagnostics import advice, doubts
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import find_contents
+from hexlake.reading.measures import measure_columns
 from hexlake.reading.records import EventFile, Record
 from hexlake.reading.survey import Survey
 
@@ -36,7 +37,14 @@ class Intake:
         flags: ReadingFlags,
         start: str | None = None,
         end: str | None = None,
+        *,
+        side: str,
+        measures: Sequence[str] = (),
     ) -> None:
+        """`measures` are as `--measure` takes them."""
+        project.settings.check_side(side)
+        self.side = side
+        self._measures = measure_columns(project.settings, side, measures)
         self.period = Period.from_flags(start, end, flags.timezone)
         self.surveys: list[Survey] = []
         self._project = project
@@ -44,7 +52,7 @@ class Intake:
         self._flags = flags
         self._area = ServiceArea.configured(project.settings)
         self._resolution = project.settings.resolution
-        self._estimate = RowEstimate(self._resolution, self._area)
+        self._estimate = RowEstimate(self._resolution, self._area, project.settings.feature_set())
 
     @property
     def rejected(self) -> Counter[str]:
@@ -93,7 +101,7 @@ class Intake:
             # All are opened first, so that a fault in the last is told before the first is read.
             files: dict[str, EventFile] = {}
             for content in find_contents(self._names, scratch):
-                file = EventFile(content, self._flags)
+                file = EventFile(content, self._flags, self._measures)
                 if (twin := files.setdefault(file.source, file)) is not file:
                     say(f"{file.name} has the same content as {twin.name}, so it is read once.")
             policy = self._policy()
@@ -114,7 +122,7 @@ class Intake:
         coarser = max(0, self._resolution - 2)
         return (
             f"This would write about {self.feature_rows:,} feature rows, because one lone event "
-            "makes 40,352. Add --yes to go on, or make it smaller:\n"
+            f"makes {self._estimate.rows_per_event:,}. Add --yes to go on, or make it smaller:\n"
             "  - load a shorter period, with --from and --to\n"
             "  - set a service_area in hexlake.toml\n"
             "  - use another schema at a coarser resolution, as in "

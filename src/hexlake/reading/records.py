@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
@@ -17,11 +17,12 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
 from hexlake.base.time_spellings import DateOrder, is_clock_alone
 from hexlake.base.times import TimeParser, check_format, find_zone
-from hexlake.reading.columns import choose_columns
+from hexlake.reading.columns import choose_columns, choose_measure_column
 from hexlake.reading.content import Content
 from hexlake.reading.date_order import settle_order
 from hexlake.reading.flags import PointOrder, ReadingFlags
 from hexlake.reading.formats.detection import open_table
+from hexlake.reading.measures import MeasureColumn, Reading, read_measure
 from hexlake.reading.places import Pair, parse_degrees, parse_point
 from hexlake.reading.table import MAX_RECORD_BYTES, Row, reading
 
@@ -44,6 +45,9 @@ class Record(NamedTuple):
     actor_id: str | None = None
     product: str | None = None
 
+    #: By name, for the measures that the file has a column of.
+    measures: Mapping[str, Reading] = {}
+
     @property
     def has_place(self) -> bool:
         lat, lng = self.lat, self.lng
@@ -53,7 +57,7 @@ class Record(NamedTuple):
 
 
 class EventFile:
-    def __init__(self, content: Content, flags: ReadingFlags) -> None:
+    def __init__(self, content: Content, flags: ReadingFlags, measures: Sequence[MeasureColumn] = ()) -> None:
         self.name = content.name
         self.flags = flags
         if flags.time_format:
@@ -65,6 +69,12 @@ class EventFile:
             self.mapping = choose_columns(self.name, self.table.columns, flags)
             if any(is_clock_alone(str(value)) for value in self.first_values(self.mapping.time)):
                 self.mapping = choose_columns(self.name, self.table.columns, flags, needs_date=True)
+        columns = {
+            m.name: wanted and choose_measure_column(self.name, self.table.columns, m.name, wanted)
+            for m, wanted in measures
+        }
+        self.mapping = replace(self.mapping, measures=columns)
+        self._measures = [measure for measure, wanted in measures if wanted]
         if sheet := getattr(self.table, "sheet", None):
             digest = hashlib.sha256(f"{digest} {sheet}".encode()).hexdigest()
         self.source = f"file:{digest[:32]}"
@@ -94,7 +104,7 @@ class EventFile:
         """A row with no readable time belongs to every period, so that it is rejected, not lost."""
         mapping = self.mapping
         parts = (mapping.lat, mapping.lng, mapping.point, mapping.actor, mapping.product)
-        columns = [*self._time_columns(), *filter(None, parts)]
+        columns = [*self._time_columns(), *filter(None, [*parts, *mapping.measures.values()])]
         times = len(self._time_columns())
         with reading(self.name):
             for row in self.table.rows(columns):
@@ -120,13 +130,23 @@ class EventFile:
         payload = _storable(row.payload)
         if row.problem:
             return Record(row.position, payload, row.problem)
-        mapping = self.mapping
+        mapping, first_measure = self.mapping, len(others) - len(self._measures)
         try:
             actor = _text(others[1 if mapping.point else 2]) if mapping.actor else None
-            product = _text(others[-1]) if mapping.product else None
+            product = _text(others[first_measure - 1]) if mapping.product else None
         except ValueError:
             return Record(row.position, payload, "malformed")
-        return Record(row.position, payload, None, time, *self._place(others), actor, product)
+        place = self._place(others)
+        measures = self._readings(others[0], others[first_measure:]) if self._measures else {}
+        return Record(row.position, payload, None, time, *place, actor, product, measures)
+
+    def _readings(self, coordinates: object, cells: Sequence[object]) -> dict[str, Reading]:
+        """A row writes its measures with the same decimal mark as its coordinates."""
+        has_comma = isinstance(coordinates, str) and "," in coordinates and "." not in coordinates
+        return {
+            measure.name: read_measure(measure, cell, has_decimal_comma=has_comma)
+            for measure, cell in zip(self._measures, cells, strict=True)
+        }
 
     def _place(self, values: Sequence[object]) -> Pair:
         if not self.mapping.point:

@@ -25,6 +25,8 @@ class Staging:
     def add(self, source: str, record: Record) -> None:
         fields = record._asdict()
         fields["source"] = source
+        for name, (_, value) in fields.pop("measures").items():
+            fields[f"{name}_value"] = None if value is None else str(value)
         if record.event_time:
             fields["event_time"] = record.event_time.isoformat(sep=" ").replace("+00:00", "Z")
         self._pending += f"{_ENCODER.encode(fields)}\n".encode()

@@ -37,6 +37,12 @@ class Survey:
     rejected: Counter[str] = field(default_factory=Counter)
     samples: list[Record] = field(default_factory=list)
 
+    #: By measure, the likely events whose value is missing, unreadable or too large.
+    without_value: Counter[str] = field(default_factory=Counter)
+
+    #: By measure, the first text that gave no value.
+    unreadable: dict[str, str] = field(default_factory=dict)
+
     #: The first few for each reason.
     rejected_samples: list[tuple[str, Record]] = field(default_factory=list)
 
@@ -101,6 +107,10 @@ class Survey:
             self.estimate.add(time, lat, lng, record.product)
             if len(self.samples) < _SAMPLE_ROWS:
                 self.samples.append(record)
+            for name, (text, value) in record.measures.items():
+                self.without_value[name] += value is None
+                if text and value is None:
+                    self.unreadable.setdefault(name, text)
 
     def _swallows(self, record: Record) -> bool:
         """A long note in an early column also leaves the time and place to a later line."""

@@ -18,7 +18,7 @@ _Row = Mapping[str, object]
 def column_doubts(file: EventFile) -> Iterator[str]:
     """By the first rows. A column that a flag has named is not doubted for having a rival."""
     mapping, rows = file.mapping, file.first_rows()
-    used = asdict(mapping).values()
+    used = [*asdict(mapping).values(), *mapping.measures.values()]
     texts = {
         column: {str(row[column]).strip() for row in rows if row[column] is not None} - {""}
         for column in (rows[0] if rows else ())

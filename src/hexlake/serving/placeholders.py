@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from hexlake.base.durations import parse_duration
-from hexlake.base.period import LONGEST_WINDOW, MINUTE
+from hexlake.base.period import MINUTE
 from hexlake.base.templates import Value
-from hexlake.config.settings import SIDES, Settings
+from hexlake.lake.schema import Schema
 
 # Of eight. One more is being filled, and one waits to be emptied.
 _SLOTS_ALIVE = 6
@@ -16,26 +16,32 @@ _SLOTS_ALIVE = 6
 _DRIVER_OPTIONS = "reWriteBatchedInserts=true&socketTimeout=60"
 
 
-def publishing_placeholders(settings: Settings) -> dict[str, Value]:
+def publishing_placeholders(schema: Schema) -> dict[str, Value]:
+    settings = schema.project.settings
     time_to_live = parse_duration(settings.time_to_live)
+    # The digests of events tell whether a minute is stale, and whether its side is silent.
+    digest_minutes = max(schema.features.windows[-1], settings.silent_minutes)
     return {
         "online_options": _DRIVER_OPTIONS,
         "publish_parallelism": settings.publish_parallelism,
         "publish_batch_rows": settings.publish_batch_rows,
         "silent_minutes": settings.silent_minutes,
         "ttl_seconds": int(time_to_live.total_seconds()),
-        "digest_seconds": int((time_to_live + LONGEST_WINDOW + 8 * MINUTE).total_seconds()),
+        "digest_minutes": digest_minutes,
+        "digest_seconds": int((time_to_live + (digest_minutes + 8) * MINUTE).total_seconds()),
         "slot_minutes": math.ceil((time_to_live / MINUTE + 2) / _SLOTS_ALIVE),
     }
 
 
 def run_placeholders(
-    settings: Settings, run: int, first_windows: Mapping[str, datetime]
+    schema: Schema, run: int, first_windows: Mapping[str, datetime]
 ) -> dict[str, Value]:
     """For the job. `first_windows` has the `window_end` at which each side begins."""
     return {
-        **publishing_placeholders(settings),
-        **{f"{side}_from": first_windows[side] for side in SIDES},
+        **publishing_placeholders(schema),
+        "firsts": [{"side": side, "time": time} for side, time in first_windows.items()],
+        # For the edited files of projects from version 0.1.0.
+        **{f"{side}_from": time for side, time in first_windows.items()},
         "from": min(first_windows.values()),
         "run": run,
     }

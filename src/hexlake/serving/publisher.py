@@ -7,13 +7,12 @@ a command that is killed at any moment leaves one that serves.
 
 import time
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 
 from hexlake.base.console import step, warn
 from hexlake.base.durations import parse_duration
 from hexlake.base.errors import HexlakeError
-from hexlake.config.settings import SIDES
+from hexlake.base.period import minute_start
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.live_jobs import active_publishers, publisher_name
 from hexlake.lake.schema import Schema, SchemaInfo
@@ -54,9 +53,11 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
     run, served = store.publisher(), store.served()
     if run is None or SchemaInfo(run["resolution"], run["service_area"]) != schema.require():
         return True
-    first = min(served[side]["minute"] if side in served else 0 for side in SIDES)
+    if not store.has_feature_set():
+        return True
+    first = min(served[side]["minute"] if side in served else 0 for side in schema.sides)
     first = max(first, oldest_alive(schema))
-    since = {"from": _end_of(first)}
+    since = {"from": minute_start(first)}
     if schema.serve("count_changes", revision=run["revision"], **since)[0]["changes"]:
         return True
     # Events only add to a digest, and the store is read first. So it has more only after a delete.
@@ -68,8 +69,10 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
 def _start(schema: Schema, store: Store) -> None:
     cluster = schema.stack.cluster()
     name, slots = publisher_name(schema), schema.project.settings.publish_parallelism
-    if not cluster.has_room(slots, spare=0):
+    if store.is_outdated() or not cluster.has_room(slots, spare=0):
         cluster.cancel(name)
+    if store.is_outdated():
+        store.install()
     replaced = [job["jid"] for job in active_publishers(schema)]
     cluster.await_slots("publisher", slots, schema.stack.check_alive, spare=int(not replaced))
     revision = schema.run("next_revision")[0]["revision"]
@@ -81,8 +84,8 @@ def _start(schema: Schema, store: Store) -> None:
         turn_to_run()
     minutes = {row["side"]: row["minute"] for row in newest}
     floor = max(0, oldest_alive(schema) - 1)
-    firsts = {side: _end_of(max(floor, minutes.get(side, 0))) for side in SIDES}
-    values = run_placeholders(schema.project.settings, run, firsts)
+    firsts = {side: minute_start(max(floor, minutes.get(side, 0))) for side in schema.sides}
+    values = run_placeholders(schema, run, firsts)
     statements = job_statements(schema, "publish", job_name=name, **values)
     try:
         with schema.stack.gateway().session() as session:
@@ -110,7 +113,3 @@ def _await_served(schema: Schema, store: Store, run: int, minutes: dict[str, int
             return
         time.sleep(0.2)
     warn("The publisher runs, but has yet to catch up. `hexlake status` shows how far it is.")
-
-
-def _end_of(minute: int) -> datetime:
-    return datetime.fromtimestamp(60 * minute, UTC)

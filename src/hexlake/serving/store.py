@@ -13,12 +13,14 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.templates import Value
 from hexlake.clients.postgres import explained
 from hexlake.config.endpoints import ONLINE
+from hexlake.config.feature_set import FeatureSet
 from hexlake.lake.schema import Schema, SchemaInfo
 from hexlake.services.online_addresses import publisher_address
+from hexlake.serving.descriptions import description_placeholders, version
 from hexlake.serving.placeholders import publishing_placeholders
 from hexlake.serving.product_keys import product_key
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 
 
 class Store:
@@ -31,8 +33,9 @@ class Store:
     def run(self, name: str, **values: Value) -> list[dict[str, Any]]:
         """Runs a file of sql/online/, and returns the rows of its first statement."""
         placeholders = self._schema.placeholders(
-            **publishing_placeholders(self._schema.project.settings),
+            **publishing_placeholders(self._schema),
             layout_version=LAYOUT_VERSION,
+            version=version(self._schema.features),
             **values,
         )
         text = self._schema.project.render_sql(f"sql/online/{name}.sql", placeholders)
@@ -52,12 +55,34 @@ class Store:
         """By side, the minute that lookups give."""
         return {row["side"]: row for row in self.run("served")} if self.publisher() else {}
 
+    def is_outdated(self) -> bool:
+        """Whether a new run needs `install` first."""
+        return bool((self.publisher() or {}).get("layout_version", 0) < LAYOUT_VERSION)
+
+    def has_feature_set(self) -> bool:
+        """Whether lookups have the sides and names that the schema has now."""
+        if self.is_outdated():
+            # The first layout had only the default features.
+            return bool(self.publisher()) and self._schema.features == FeatureSet()
+        return bool(self._one("SELECT * FROM feature_set")["version"] == version(self._schema.features))
+
     def install(self) -> None:
         """Creates or renews the tables and functions. No job may be writing, but lookups go on."""
         with self.connection.transaction():
-            self.publisher()  # refuses a newer layout
-            for name in ("tables", "publishing", "lookup", "access"):
-                self.run(name)
+            fits = self.has_feature_set()  # refuses a newer layout
+            self.run("tables")
+            self.run("publishing")
+            self._install_lookups(with_types=not fits)
+
+    def _install_lookups(self, *, with_types: bool) -> None:
+        if with_types:
+            self.run("feature_set")
+        self._describe()
+        self.run("lookup")
+        self.run("access")
+
+    def _describe(self) -> None:
+        self.run("describe_features", **description_placeholders(self._schema.record))
 
     def next_run(self) -> int:
         return int(self.run("next_run")[0]["run"])
@@ -72,6 +97,10 @@ class Store:
     ) -> None:
         """From now on, only this run's minutes come to be served. Lookups go on meanwhile."""
         with self.connection.transaction():
+            if self.has_feature_set():
+                self._describe()
+            else:
+                self._install_lookups(with_types=True)
             before = self.publisher()
             if not before or SchemaInfo(before["resolution"], before["service_area"]) != info:
                 self._write_area(info)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from hexlake.config.settings import SIDES
+from hexlake.base.errors import HexlakeError
 from hexlake.lake.schema import Schema
 from hexlake.serving.product_keys import product_key
 from hexlake.serving.publisher import oldest_alive
@@ -38,7 +38,12 @@ class SideReport:
 def verify_online(schema: Schema) -> list[SideReport]:
     newest = {row["side"]: row["minute"] for row in schema.serve("newest_minutes")}
     with opened(schema) as store:
-        return [_compare(schema, store, side, newest.get(side, 0)) for side in SIDES]
+        if store.publisher() and not store.has_feature_set():
+            raise HexlakeError(
+                "The online store has another feature set than the lake. "
+                "`hexlake publish start` gives it the lake's."
+            )
+        return [_compare(schema, store, side, newest.get(side, 0)) for side in schema.sides]
 
 
 def _compare(schema: Schema, store: Store, side: str, newest: int) -> SideReport:

@@ -6,7 +6,7 @@ from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.base.statements import Statement
 from hexlake.clients.flink_gateway import Session
 from hexlake.clients.flink_rest import FlinkError
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 
 
 def run_with_filters(session: Session, statements: Iterable[Statement], settings: Settings) -> None:
@@ -14,7 +14,7 @@ def run_with_filters(session: Session, statements: Iterable[Statement], settings
         try:
             session.run([statement])
         except HexlakeError as error:
-            for side in SIDES:
+            for side in settings.side_names:
                 condition = settings.feed(side).filter.strip()
                 holds_it = condition and condition in statement.text and side in statement.text
                 if holds_it and isinstance(error.__cause__, FlinkError):

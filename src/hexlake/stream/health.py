@@ -2,17 +2,16 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 from hexlake.clients.flink_cluster import Cluster, is_running
-from hexlake.config.settings import SIDES
 from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import complete_through
-from hexlake.lake.stream_runs import Runs
+from hexlake.lake.stream_runs import Run, Runs
 
 BUSY_SHARE_WARNED = 0.7
 SILENT_SECONDS_WARNED = 60
@@ -37,6 +36,9 @@ class SideHealth:
     late: int = 0
     rejected: int = 0
     filtered: int = 0
+
+    #: By measure, the events that have no value.
+    without_value: dict[str, int] = field(default_factory=dict)
     complete_through: datetime | None = None
     freshness_seconds: float | None = None
     event_time_lag_seconds: float | None = None
@@ -68,20 +70,30 @@ def stream_health(schema: Schema) -> StreamHealth | None:
     if not runs:
         return None
     run = runs[-1]
-    sides = {side: SideHealth(run.topics[side]) for side in SIDES}
-    for row in schema.run("count_streamed"):
-        side = row.pop("side")
-        sides[side] = SideHealth(run.topics[side], **row)
-    for row in schema.run("count_unknown"):
-        sides[row["side"]].unknown_minutes = row["minutes"]
-    for side, through in complete_through(schema).items():
-        sides[side].complete_through = through
-        sides[side].freshness_seconds = _age(1000 * through.timestamp())
-    health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, sides)
+    health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, _sides(schema, run))
     if job := active_stream(schema):
         _add_job(health, schema.stack.cluster(), job["jid"])
     health.warnings = list(warnings(health))
     return health
+
+
+def _sides(schema: Schema, run: Run) -> dict[str, SideHealth]:
+    """Those of the run that the schema still has."""
+    counts = {row.pop("side"): row for row in schema.run("count_streamed")}
+    unknown = {row["side"]: row["minutes"] for row in schema.run("count_unknown")}
+    missing = schema.run("count_missing_values") if schema.features.measures else []
+    frontier = complete_through(schema)
+    sides = {}
+    for name in (side for side in schema.sides if side in run.topics):
+        side = sides[name] = SideHealth(run.topics[name], **counts.get(name, {}))
+        side.unknown_minutes = unknown.get(name, 0)
+        side.without_value = {
+            measure.name: sum(r[f"{measure.name}_missing"] for r in missing if r["side"] == name)
+            for measure in schema.features.measures_of(name)
+        }
+        if through := frontier.get(name):
+            side.complete_through, side.freshness_seconds = through, _age(1000 * through.timestamp())
+    return sides
 
 
 def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
@@ -100,20 +112,21 @@ def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
     # The JobManager fetches metrics only when asked, and answers with those it had before.
     cluster.metrics(job_id, job["vertices"][0]["id"])
     time.sleep(0.5)
-    for vertex, sides in _vertices_by_side(job):
+    for vertex, sides in _vertices_by_side(job, health.sides):
         found = cluster.metrics(job_id, vertex["id"], _BUSY, _BACK_PRESSURED, *_SOURCE_METRICS)
         values = {name: float(metric["max"]) for name, metric in found.items()}
         for side in sides:
             _add_metrics(health.sides[side], vertex["name"], values)
 
 
-def _vertices_by_side(job: dict[str, Any]) -> Iterator[tuple[dict[str, Any], set[str]]]:
-    """Vertices come in topological order. The sinks belong to both sides."""
+def _vertices_by_side(job: dict[str, Any], names: Iterable[str]) -> Iterator[tuple[dict[str, Any], set[str]]]:
+    """Vertices come in topological order. The sinks belong to all sides."""
     inputs = {node["id"]: node.get("inputs", []) for node in job["plan"]["nodes"]}
     sides: dict[str, set[str]] = {}
     for vertex in job["vertices"]:
         upstream = {side for edge in inputs[vertex["id"]] for side in sides[edge["id"]]}
-        sides[vertex["id"]] = upstream or {s for s in SIDES if f"{s}_topic" in vertex["name"]}
+        tables = re.findall(r"(\w+)_topic\b", vertex["name"])
+        sides[vertex["id"]] = upstream or set(tables).intersection(names)
         yield vertex, sides[vertex["id"]]
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
 from hexlake.base.console import plural, step
-from hexlake.base.period import HOUR, LONGEST_WINDOW, floor_hour
+from hexlake.base.period import HOUR, floor_hour
 from hexlake.clients.kafka import Broker, Sender
-from hexlake.config.settings import Feed
+from hexlake.config.settings import Settings
 from hexlake.reading.records import Record
 from hexlake.services.stack import Stack
 from hexlake.stream.messages import encode
@@ -20,8 +20,8 @@ _FURTHEST_AHEAD = timedelta(minutes=5)
 class Recording:
     """Messages in a temporary SQLite file, which sorts them in bounded memory."""
 
-    def __init__(self, feed: Feed) -> None:
-        self._feed = feed
+    def __init__(self, settings: Settings, side: str) -> None:
+        self._feed, self._measure_fields = settings.feed(side), settings.measure_fields(side)
         self._latest_allowed = datetime.now(UTC) + _FURTHEST_AHEAD
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE messages (seconds REAL, value BLOB)")
@@ -30,7 +30,7 @@ class Recording:
         """A record without a usable time has no place in the order, and goes first."""
         when = record.event_time
         seconds = when.timestamp() if when and when <= self._latest_allowed else None
-        message = encode(self._feed, record)
+        message = encode(self._feed, record, self._measure_fields)
         self._database.execute("INSERT INTO messages VALUES (?, ?)", (seconds, message))
 
     def first_time(self) -> datetime | None:
@@ -62,7 +62,8 @@ def replay(
         until = None
         if close_windows and last is not None and settings.owns_topic(side):
             # Up to the hour's end, because batch runs leave the stream's last hour alone.
-            until = floor_hour(datetime.fromtimestamp(last, UTC) + LONGEST_WINDOW) + HOUR
+            last_window = datetime.fromtimestamp(last, UTC) + settings.feature_set().longest_window
+            until = floor_hour(last_window) + HOUR
             for partition in partitions:
                 sender.send_heartbeat(until, partition)
         sender.flush()

@@ -37,7 +37,22 @@ def interrupted_run(schema: Schema) -> tuple[Run, str] | None:
     return found if found and not found[0].is_stopped else None
 
 
-def complete_commits(writer: Writer, run: Run, state: str) -> None:
+def settle(writer: Writer) -> bool:
+    """Leaves a stream that is not running as if it had been stopped with a savepoint.
+
+    Returns whether it was interrupted. Runs that completed no checkpoint are deleted.
+    """
+    runs = Runs(writer.schema)
+    if interrupted := interrupted_run(writer.schema):
+        _complete_commits(writer, *interrupted)
+        runs.save(replace(interrupted[0], is_stopped=True))
+    for run in runs.all():
+        if not runs.newest_state(run):
+            runs.delete(run)
+    return interrupted is not None
+
+
+def _complete_commits(writer: Writer, run: Run, state: str) -> None:
     """It reads no topic, and can be killed and run again."""
     with step("Completing the commits of the last checkpoint"):
         try:

@@ -8,7 +8,7 @@ from hexlake.base.console import say
 from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.base.times import TimeParser
 from hexlake.clients.kafka import Broker
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 from hexlake.lake.schema import Schema
 
 
@@ -50,7 +50,7 @@ class Topics:
     def __init__(self, schema: Schema, broker: Broker) -> None:
         self._schema, self._broker = schema, broker
         self._key = f"streams/{schema.name}/topics.json"
-        self._stored = {side: schema.run("stored_offsets", side=side) for side in SIDES}
+        self._stored = {side: schema.run("stored_offsets", side=side) for side in schema.sides}
         records = json.loads(schema.storage.find(self._key) or "[]")
         self._known = {record["name"]: Topic(**record) for record in records}
 
@@ -92,7 +92,7 @@ class Topics:
         ends = self._broker.offsets(topic.name, "latest")
         return any(
             last >= ends.get(partition, 0)
-            for side in SIDES
+            for side in self._stored
             for partition, last in self._last_stored(topic, side).items()
         )
 

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from hexlake.base.console import first_few, plural, step, warn
 from hexlake.base.errors import HexlakeError
-from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.training.joining import features_of
 from hexlake.training.labels import Labels
@@ -21,15 +20,16 @@ def build(schema: Schema, labels: Labels, path: Path, delay: timedelta) -> Count
     info = schema.require()
     area = schema.storage.get(info.service_area).decode() if info.service_area else ""
     _warn_of_products(schema, labels.products)
-    known: Counter[str] = Counter()
+    known = Counter(dict.fromkeys(schema.sides, 0))
+    values_per_label = len(schema.sides) * len(schema.features.features)
     with step(f"Joining {plural(labels.rows, 'label')}") as update:
 
         def parts() -> Iterator[pa.Table]:
             done = 0
-            for keys, columns in labels.parts(info.resolution, area):
+            for keys, columns in labels.parts(info.resolution, area, values_per_label):
                 found = features_of(schema, keys, delay)
-                for side in SIDES:
-                    first = next((n for n in found.column_names if n.startswith(side)), None)
+                for side in schema.sides:
+                    first = next((n for n in found.column_names if n.startswith(f"{side}_")), None)
                     known[side] += len(found) - found[first].null_count if first else 0
                 yield _beside(columns if is_csv(path) else labels.carried.typed(columns), found)
                 done += len(keys)

@@ -22,8 +22,9 @@ from hexlake.reading.records import EventFile, Record
 from hexlake.reading.unused_columns import column_doubts
 from hexlake.training.columns import CarriedColumns
 
-# Trino holds a part in memory, with one side's values.
-ROWS_PER_PART = 250_000
+# Trino holds a part in memory, with all its values.
+_ROWS_PER_PART = 250_000
+_VALUES_PER_PART = 27_000_000
 
 _ROWS_PER_BATCH = 25_000
 _PLACE_TYPES: dict[str, pa.DataType] = {
@@ -76,7 +77,7 @@ class Labels:
                 "`hexlake load --dry-run` shows how the file reads."
             )
 
-    def parts(self, resolution: int, area: str) -> Iterator[Part]:
+    def parts(self, resolution: int, area: str, values_per_label: int) -> Iterator[Part]:
         """`area` is well-known text, or empty."""
         geometry = shapely.from_wkt(area) if area else None
         shapely.prepare(geometry)
@@ -95,25 +96,29 @@ class Labels:
             self.unusable["outside_area"] += 1
             return None
 
-        for numbers in self._groups():
+        size = min(_ROWS_PER_PART, _VALUES_PER_PART // values_per_label)
+        for numbers in self._groups(size):
             places, columns = (
                 pa.concat_tables(self._load(f"{kind}-{n}") for n in numbers)
                 for kind in ("places", "columns")
             )
-            cells = map(cell_of, places["lat"].to_pylist(), places["lng"].to_pylist())
-            keys = {
-                "label": pa.array(range(len(places)), pa.int64()),
-                "label_time": places["label_time"],
-                "cell": pa.array(list(cells), pa.int64()),
-                "product": places["product"],
-            }
-            is_served.cache_clear()
-            yield Part(pa.table(keys), columns)
+            for first in range(0, len(places), size):
+                part = places.slice(first, size)
+                cells = map(cell_of, part["lat"].to_pylist(), part["lng"].to_pylist())
+                keys = {
+                    "label": pa.array(range(len(part)), pa.int64()),
+                    "label_time": part["label_time"],
+                    "cell": pa.array(list(cells), pa.int64()),
+                    "product": part["product"],
+                }
+                is_served.cache_clear()
+                yield Part(pa.table(keys), columns.slice(first, size))
 
-    def _groups(self) -> Iterator[list[int]]:
+    def _groups(self, most_rows: int) -> Iterator[list[int]]:
+        """Of batches. One batch alone may have more rows."""
         group: list[int] = []
         for number, size in enumerate(self._sizes):
-            if group and size + sum(self._sizes[n] for n in group) > ROWS_PER_PART:
+            if group and size + sum(self._sizes[n] for n in group) > most_rows:
                 yield group
                 group = []
             group.append(number)

@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hexlake.base.console import say
+from hexlake.base.default_features import SIDES
 from hexlake.base.errors import HexlakeError
 from hexlake.config.project import DEMO_SCHEMA
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 from hexlake.demo import city
 from hexlake.demo.live import LiveCity
 from hexlake.demo.shortages import Shortage, worst_shortages
@@ -34,7 +35,7 @@ def demo_stack(stack: Stack) -> Stack:
     return Stack(replace(stack.project.local(), settings=Settings(schema=DEMO_SCHEMA)))
 
 
-def load_an_hour(stack: Stack, on_load: Callable[[Intake, str, Outcome], None]) -> list[Shortage]:
+def load_an_hour(stack: Stack, on_load: Callable[[Intake, Outcome], None]) -> list[Shortage]:
     """Returns the shortages at the hour's end."""
     stack.up()
     say("\nSimulating a Friday evening in Berlin, 16:00 to 17:00 UTC")
@@ -43,8 +44,8 @@ def load_an_hour(stack: Stack, on_load: Callable[[Intake, str, Outcome], None]) 
         for side in SIDES:
             path = Path(f"berlin-{side}.csv")
             city.write_csv(path, side)
-            intake = Intake(stack.project, [path], ReadingFlags())
-            on_load(intake, side, load(stack, intake, side))
+            intake = Intake(stack.project, [path], ReadingFlags(), side=side)
+            on_load(intake, load(stack, intake))
     return worst_shortages(Schema(stack), city.END)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from hexlake.base.console import first_few, plural
 from hexlake.base.errors import UsageError
 from hexlake.base.period import Period
-from hexlake.config.settings import SIDES
 from hexlake.lake.loads import read_loads
 from hexlake.lake.recompute import recompute
 from hexlake.lake.schema import Schema
@@ -42,7 +41,7 @@ def forget(
     with writing(stack, create=False) as writer:
         schema = writer.schema
         on_erased(erase(schema, actor, doubtful, choice))
-        hours = sum(recompute(writer, side, Period()).hours for side in SIDES)
+        hours = sum(recompute(writer, side, Period()).hours for side in schema.sides)
         if "features_15min" in own_tables(schema):
             build_rollups(schema)
         copies = _copies(schema)
@@ -54,7 +53,7 @@ def forget(
 def _copies(schema: Schema) -> list[str]:
     runs = Runs(schema).all()
     settings = schema.project.settings
-    topics = sorted({*(runs[-1].topics.values() if runs else ()), *map(settings.topic, SIDES)})
+    topics = sorted({*(runs[-1].topics.values() if runs else ()), *map(settings.topic, schema.sides)})
     places = [
         f"Kafka: the topics {' and '.join(topics)}, until their retention ends. Events that the "
         "actor sends later, or that a stream has yet to read, are stored as usual",

@@ -16,7 +16,7 @@ from hexlake.workflows.opening import writing
 
 
 def load(
-    stack: Stack, intake: Intake, side: str, *, yes: bool = False, replace: bool = False
+    stack: Stack, intake: Intake, *, yes: bool = False, replace: bool = False
 ) -> Outcome:
     """Reads the files to their ends, and only then starts a service or stores anything."""
     with tempfile.TemporaryFile() as scratch:
@@ -24,10 +24,10 @@ def load(
         intake.read(staging.add, yes=yes)
         with writing(stack) as writer:
             outcome = loading.store(
-                writer, side, intake.surveys, staging, intake.period, replace=replace
+                writer, intake.side, intake.surveys, staging, intake.period, replace=replace
             )
     outcome.features.mention_frozen()
-    touched = windows_touched(survey.span for survey in intake.surveys if survey.span)
+    touched = windows_touched(writer.schema, [s.span for s in intake.surveys if s.span])
     if touched and touched.end > datetime.now(UTC):
         say("Windows that end in the future wait for a later `hexlake backfill`.")
     return outcome

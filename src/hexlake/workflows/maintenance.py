@@ -9,7 +9,6 @@ from hexlake.base.console import plural, step, warn
 from hexlake.base.durations import parse_duration
 from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
-from hexlake.config.settings import SIDES
 from hexlake.lake.recompute import recompute
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import stale_hours
@@ -37,7 +36,7 @@ class Report(Protocol):
 def maintain(stack: Stack, report: Report) -> None:
     with writing(stack, create=False) as writer:
         schema = writer.schema
-        report.backfill(sum(recompute(writer, side, Period()).hours for side in SIDES))
+        report.backfill(sum(recompute(writer, side, Period()).hours for side in schema.sides))
         with step("Building the rollups"):
             buckets = _due_buckets(schema)
             build_rollups(schema)
@@ -71,7 +70,7 @@ def preview(stack: Stack, report: Report) -> None:
     policy, problem = in_force(stack.project, schema.storage)
     if problem:
         warn(problem)
-    report.backfill(sum(len(stale_hours(schema, side, area_changed=False)) for side in SIDES))
+    report.backfill(sum(len(stale_hours(schema, side, area_changed=False)) for side in schema.sides))
     report.rollups(_due_buckets(schema))
     tables, now = own_tables(schema), datetime.now(UTC)
     report.retention(retention.plan_retention(schema, policy, tables, now, foresee=True))

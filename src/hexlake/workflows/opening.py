@@ -3,7 +3,11 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from hexlake.base.console import warn
+from hexlake.base.errors import HexlakeError
+from hexlake.lake import feature_change
 from hexlake.lake.live_jobs import active_publishers
+from hexlake.lake.outdated_sql import check_declarable
 from hexlake.lake.schema import AreaChange, Schema
 from hexlake.lake.writer import Writer, sole_writer
 from hexlake.services.stack import ENGINES, Stack
@@ -29,14 +33,29 @@ def writing(
 
     Afterwards, a running publisher is told of what was written.
     """
+    check_declarable(stack.project)
     stack.up(groups)
     with sole_writer(stack) as writer:
-        writer.schema.prepare(area_change, create=create)
+        _prepare(writer, area_change, create=create)
         yield writer
         if active_publishers(writer.schema):
             from hexlake.serving.publisher import follow_batch  # slow to import
 
             follow_batch(writer.schema)
+
+
+def _prepare(writer: Writer, area_change: AreaChange, *, create: bool) -> None:
+    """Another feature set in the settings is left to `backfill`, which adopts every change."""
+    schema = writer.schema
+    recorded = schema.recorded() if create else schema.require()
+    if recorded and feature_change.is_due(schema):
+        if feature_change.is_unused(schema):
+            feature_change.adopt(writer)
+        elif area_change == "adopt_unless_unset":
+            raise HexlakeError(feature_change.describe(schema))
+        elif area_change == "ignore":
+            warn(f"{feature_change.describe(schema)} This command follows the schema.")
+    schema.prepare(recorded, area_change)
 
 
 def prepared_schema(stack: Stack, groups: Collection[str] = ENGINES) -> Schema:

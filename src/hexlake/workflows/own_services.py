@@ -9,7 +9,6 @@ from hexlake.base.statements import split
 from hexlake.clients.kafka import Broker
 from hexlake.config.endpoints import OWN_ADVICE
 from hexlake.config.kafka_options import KEY_VARIABLE, PASSWORD_VARIABLE
-from hexlake.config.settings import SIDES
 from hexlake.lake.schema import Schema
 from hexlake.services.install import versions
 from hexlake.services.stack import Stack
@@ -70,7 +69,7 @@ def _s3(schema: Schema) -> str:
 def _kafka(schema: Schema) -> str:
     broker, settings = Broker(schema.stack.endpoints), schema.project.settings
     count = len(broker.topics(seconds=10))
-    for side in SIDES:
+    for side in settings.side_names:
         if not settings.owns_topic(side):
             ensure_topic(broker, settings, side)
     return plural(count, "topic")

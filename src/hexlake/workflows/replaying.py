@@ -27,7 +27,6 @@ class Replayed:
 def replay(
     stack: Stack,
     intake: Intake,
-    side: str,
     topic: str | None = None,
     speed: float | None = None,
     *,
@@ -35,9 +34,10 @@ def replay(
     yes: bool = False,
 ) -> Replayed:
     """Without a `speed`, which is a multiple of real time, it sends as fast as it can."""
+    side = intake.side
     stack = _for_topic(stack, side, topic)
     settings = stack.project.settings
-    recording = replaying.Recording(settings.feed(side))
+    recording = replaying.Recording(settings, side)
     intake.read(recording.add, yes=yes)
     stack.up({"kafka"})
     _warn_of_late_events(stack, side, recording.first_time())
@@ -56,7 +56,7 @@ def _for_topic(stack: Stack, side: str, topic: str | None) -> Stack:
             feed = replace(settings.feed(side), topic=topic)
         except ValueError as error:
             raise UsageError(f"--topic '{topic}' is no topic's name.") from error
-        return Stack(stack.project.with_settings(**{side: feed}))
+        return Stack(replace(stack.project, settings=settings.with_feed(side, feed)))
     if settings.kafka.servers:
         raise UsageError(
             f"Others may read what is sent to {settings.kafka.servers}, so name the topic. "

@@ -8,7 +8,6 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
 from hexlake.base.templates import Values
 from hexlake.config import project_copy
-from hexlake.config.settings import SIDES
 from hexlake.lake.checking import check_job, unused_files
 from hexlake.lake.jobs import job_files
 from hexlake.lake.rendering import render_project
@@ -25,9 +24,9 @@ def script_values(schema: Schema, period: Period) -> Values:
     """The placeholders of all kinds of job, because a user's own job may be of any kind."""
     return {
         **unmanaged_run(schema),
-        **run_placeholders(schema.project.settings, 0, dict.fromkeys(SIDES, Period().start)),
+        **run_placeholders(schema, 0, dict.fromkeys(schema.sides, Period().start)),
         **period.until_now().placeholders(),
-        "side": SIDES[0],
+        "side": schema.sides[0],
         "may_be_stored": True,
         "features_table": "features",
         "job_name": f"hexlake {schema.name} script",
@@ -55,13 +54,13 @@ def check(stack: Stack, report: Callable[[str], None]) -> None:
 
 
 def _check_statements(stack: Stack, report: Callable[[str], None]) -> None:
-    jobs = job_files(stack.project)
+    job_files(Schema(stack))  # a broken list of jobs is told before anything starts
     schema = prepared_schema(stack)
     problems = list(unused_files(schema))
     if problem := in_force(stack.project, schema.storage)[1]:
         problems.append(problem)
     details = []
-    for job in jobs:
+    for job in job_files(schema):
         try:
             with step(f"Planning {job}"):
                 count, unchecked = check_job(schema, job, script_values(schema, Period()))

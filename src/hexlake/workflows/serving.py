@@ -35,12 +35,13 @@ def stop_publisher(stack: Stack) -> bool:
     return True
 
 
-def lookup(stack: Stack, place: Place, product: str = "any") -> Features:
+def lookup(stack: Stack, place: Place, product: str = "any") -> tuple[Features, tuple[str, ...]]:
+    """Also returns the names of the features, which a lookup without values lacks."""
     reader_address(stack)  # refuses a home that has no store, which is not worth starting
     stack.up({ONLINE})
     with Client(reader_address(stack), stack.project.settings.schema) as client:
         try:
-            return client.lookup(place, product)
+            return client.lookup(place, product), client.features
         except ValueError as error:
             raise UsageError(str(error)) from error
 

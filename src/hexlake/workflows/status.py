@@ -5,7 +5,7 @@ from typing import Any
 
 from hexlake.base.background import in_background
 from hexlake.config.endpoints import ONLINE
-from hexlake.config.settings import SIDES
+from hexlake.lake import feature_change
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import stale_hours
 from hexlake.maintenance.tables import namespace_rows, own_tables, table_sizes
@@ -47,7 +47,7 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
     if recorded is None:
         return {"name": schema.name, "exists": False}
     changed = recorded.service_area != schema.configured.service_area
-    stale = {s: in_background(stale_hours, schema, s, area_changed=changed) for s in SIDES}
+    stale = {s: in_background(stale_hours, schema, s, area_changed=changed) for s in schema.sides}
     tables = own_tables(schema)
     policy, problem = in_force(schema.project, schema.storage)
     rows = in_background(namespace_rows, schema, policy, tables)
@@ -57,7 +57,8 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
         "exists": True,
         "resolution": recorded.resolution,
         "service_area_changed": changed,
-        "stale_hours": {side: stale[side].result() for side in SIDES},
+        "feature_set_problem": feature_change.describe(schema) if feature_change.is_due(schema) else None,
+        "stale_hours": {side: stale[side].result() for side in schema.sides},
         "tables": sizes,
         "namespaces": rows.result(),
         "namespaces_problem": problem,

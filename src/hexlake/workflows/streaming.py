@@ -1,11 +1,12 @@
 """Starts, previews, stops and forgets a schema's stream."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 from hexlake.base.console import warn
 from hexlake.base.errors import HexlakeError
 from hexlake.clients.results import Result
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
@@ -45,7 +46,7 @@ def preview_stream(stack: Stack, show: Callable[[str, Result | None], None]) -> 
     """Hands over each side's newest records as the stream would read them, or None for none."""
     _warn_of_shared_topic(stack.project.settings)
     schema = prepared_schema(stack, EVERYTHING)
-    for side in SIDES:
+    for side in schema.sides:
         show(side, preview(schema, side))
 
 
@@ -69,11 +70,13 @@ def reset_stream(stack: Stack, *, force: bool = False) -> bool:
         with schema_lock(stack):
             return stopping.delete_runs(Schema(stack))
     with writing(stack, area_change="ignore") as writer:
-        if interrupted := stopping.interrupted_run(writer.schema):
-            stopping.complete_commits(writer, *interrupted)
+        if not active_stream(writer.schema):
+            stopping.settle(writer)
         return stopping.delete_runs(writer.schema)
 
 
 def _warn_of_shared_topic(settings: Settings) -> None:
-    if settings.topic("demand") == settings.topic("supply") and not settings.demand.filter:
-        warn("Both sides read the same topic with no filter, so each event is demand and supply.")
+    for first, second in combinations(settings.side_names, 2):
+        is_filtered = settings.feed(first).filter or settings.feed(second).filter
+        if settings.topic(first) == settings.topic(second) and not is_filtered:
+            warn(f"Two sides read the same topic with no filter, so each event is {first} and {second}.")

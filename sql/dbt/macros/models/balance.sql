@@ -3,15 +3,17 @@
     reaches the scan of `features`.
 #}
 {% macro balance(condition) -%}
+{%- set declared = feature_set() -%}
+{%- set feature = nearest_feature(declared, var('balance_feature')) -%}
 WITH measured AS (
     SELECT
         window_end,
         side,
         product,
         cell,
-        {{ var('balance_feature') }} AS amount
+        {{ feature }} AS amount
     FROM {{ source('lake', 'features') }}
-    WHERE {{ condition }}
+    WHERE side IN ('demand', 'supply') AND {{ condition }}
 ),
 
 known AS (
@@ -39,6 +41,7 @@ partners AS (
         products.product
     FROM products
     INNER JOIN {{ ref('sides') }} AS sides ON products.side <> sides.side AND sides.has_only_any
+    WHERE sides.side IN ('demand', 'supply')
 ),
 
 paired AS (
@@ -60,8 +63,10 @@ located AS (
         paired.cell,
         h3_cell_to_lat(paired.cell) AS lat,
         h3_cell_to_lng(paired.cell) AS lng,
-        IF(known.has_demand, paired.demand) AS demand,
-        IF(known.has_supply, paired.supply) AS supply
+        {%- for side in ['demand', 'supply'] %}
+        {%- set unknown = is_unknown(declared, feature, "'%s'" % side, 'paired.product', 'paired.window_end') %}
+        IF(known.has_{{ side }} AND NOT {{ unknown }}, paired.{{ side }}) AS {{ side }}{{ ',' if not loop.last }}
+        {%- endfor %}
     FROM paired
     INNER JOIN known ON paired.window_end = known.window_end
 )

@@ -40,4 +40,6 @@ SELECT
     side,
     window_end
 FROM stored
-WHERE (side, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (SELECT * FROM gone)
+WHERE
+    side IN ('{{ feature_set().sides | join("', '") }}')
+    AND (side, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (SELECT * FROM gone)

@@ -1,7 +1,12 @@
 {% set is_latest -%}
     window_end = (
         SELECT MIN(newest)
-        FROM (SELECT MAX(window_end) AS newest FROM {{ ref('known_minutes') }} GROUP BY side)
+        FROM (
+            SELECT MAX(window_end) AS newest
+            FROM {{ ref('known_minutes') }}
+            WHERE side IN ('demand', 'supply')
+            GROUP BY side
+        )
     )
 {%- endset %}
 

@@ -16,12 +16,12 @@ models:
       - &area_name {name: area_name, description: The first named polygon that holds the centre}
       - &demand
         name: demand
-        description: The feature that balance_feature names. NULL where that minute is not known
+        description: The declared feature nearest to balance_feature. NULL where that minute is not known
       - &supply {name: supply, description: The same for supply}
       - &ratio {name: ratio, description: Demand over supply. NULL where there is no supply}
 
   - name: latest_minute
-    description: "Grain: product and cell. cell_balance in the newest minute that all sides have."
+    description: "Grain: product and cell. cell_balance in the newest minute that both sides have."
     data_tests:
       - grain:
           arguments: {key: [product, cell]}
@@ -54,7 +54,7 @@ models:
       - every_row:
           arguments: {holds: recent_late <= recent_events}
     columns:
-      - &side {name: side, description: demand or supply}
+      - &side {name: side, description: "demand, supply or a declared side"}
       - {name: complete_through, description: The newest minute in coverage}
       - {name: freshness_seconds, description: The time since then}
       - {name: stale_minutes, description: "In all of coverage. `hexlake backfill` repairs them"}
@@ -70,7 +70,7 @@ models:
           arguments: {key: [product]}
     columns:
       - {name: product, description: As in events}
-      - {name: events, description: Stored events of both sides}
+      - {name: events, description: Stored events of all sides}
       - {name: cells, description: Distinct cells of those events}
       - {name: bytes, description: "Its share, by rows, of events, rejects, features and rollups"}
       - {name: events_rank, description: 1 for the most events}

@@ -35,6 +35,6 @@ SELECT
     COALESCE(covered.recent_late, 0) AS recent_late,
     COALESCE(covered.recent_filtered, 0) AS recent_filtered,
     COALESCE(rejected.recent_rejected, 0) AS recent_rejected
-FROM UNNEST(ARRAY['demand', 'supply']) AS sides (side)
+FROM UNNEST(ARRAY['{{ feature_set().sides | join("', '") }}']) AS sides (side)
 LEFT JOIN covered ON sides.side = covered.side
 LEFT JOIN rejected ON sides.side = rejected.side

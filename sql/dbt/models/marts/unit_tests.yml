@@ -3,16 +3,21 @@ unit_tests:
     model: cell_balance
     overrides:
       vars: {balance_feature: ring0_1min}
+      macros:
+        feature_set: {rings: [1, 4], windows: [5, 60], sides: [demand, supply], measures: [], unknown: []}
     given:
+      # As SQL, because the schema need not have this column.
       - input: source('lake', 'features')
-        format: csv
+        format: sql
         rows: |
-          window_end,side,product,cell,ring0_1min
-          2024-03-01 10:01:00 UTC,demand,car,617700169958293503,6
-          2024-03-01 10:01:00 UTC,demand,van,617700169958031359,1
-          2024-03-01 10:01:00 UTC,supply,any,617700169958293503,4
-          2024-03-01 10:02:00 UTC,demand,car,617700169958293503,3
-          2024-03-01 10:03:00 UTC,demand,car,617700169958293503,9
+          SELECT * FROM (VALUES
+              (TIMESTAMP '2024-03-01 10:01:00 UTC', 'demand', 'car', 617700169958293503, REAL '6'),
+              (TIMESTAMP '2024-03-01 10:01:00 UTC', 'demand', 'van', 617700169958031359, REAL '1'),
+              (TIMESTAMP '2024-03-01 10:01:00 UTC', 'supply', 'any', 617700169958293503, REAL '4'),
+              (TIMESTAMP '2024-03-01 10:01:00 UTC', 'others', 'bus', 617700169958293503, REAL '7'),
+              (TIMESTAMP '2024-03-01 10:02:00 UTC', 'demand', 'car', 617700169958293503, REAL '3'),
+              (TIMESTAMP '2024-03-01 10:03:00 UTC', 'demand', 'car', 617700169958293503, REAL '9')
+          ) AS given (window_end, side, product, cell, ring1_5min)
       - input: ref('known_minutes')
         format: csv
         rows: |

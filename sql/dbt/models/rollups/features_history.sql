@@ -1,4 +1,5 @@
 {{ config(materialized='view') }}
+{% set declared = feature_set() %}
 
 WITH expired AS (
     SELECT
@@ -17,13 +18,22 @@ minutes AS (
         window_end,
         side,
         product,
-        cell,
-    {% for ring in rings().split() %}
-        ring{{ ring }}_1min AS ring{{ ring }}_mean,
-        ring{{ ring }}_1min AS ring{{ ring }}_max{{ ',' if not loop.last }}
-    {% endfor %}
+        cell
+        {%- for ring in declared.rings %},
+            ring{{ ring }}_1min AS ring{{ ring }}_mean,
+            ring{{ ring }}_1min AS ring{{ ring }}_max
+        {%- endfor %}
+        {%- for measure in declared.measures %}
+            {%- for ring in declared.rings %}
+                {%- set total = '%s_sum_ring%d' | format(measure.name, ring) %}
+                {%- set count = '%s_count_ring%d' | format(measure.name, ring) %},
+                {{ total }}_1min AS {{ total }},
+                CAST({{ count }}_1min AS BIGINT) AS {{ count }},
+                {{ total }}_1min / NULLIF({{ count }}_1min, 0) AS {{ measure.name }}_mean_ring{{ ring }}
+            {%- endfor %}
+        {%- endfor %}
     FROM {{ source('lake', 'features') }}
-    WHERE ring20_1min > 0
+    WHERE {{ counts_an_event(declared) }}
 ),
 
 tiers AS (
@@ -36,13 +46,19 @@ tiers AS (
     SELECT
         '15min' AS grain,
         15 AS grain_minutes,
-        *
+        window_end,
+        side,
+        product,
+        cell{{ rollup_values(declared) }}
     FROM {{ ref('features_15min') }}
     UNION ALL
     SELECT
         'hourly' AS grain,
         60 AS grain_minutes,
-        *
+        window_end,
+        side,
+        product,
+        cell{{ rollup_values(declared) }}
     FROM {{ ref('features_hourly') }}
 )
 

@@ -1,0 +1,1 @@
+UPDATE schema_info SET feature_set = '${feature_set}';

@@ -1,0 +1,118 @@
+"""The placeholders that follow from a schema's feature set. docs/own-sql.md lists them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from hexlake.base.period import minute_start
+from hexlake.base.templates import Members, SqlFragment, Values, as_text, quotes_doubled
+from hexlake.config.feature_set import Column, FeatureSet
+from hexlake.lake.feature_record import FeatureRecord, Unknown
+
+# Trino takes up to 254 members in one ARRAY[...].
+_GROUP_SIZE = 200
+
+
+@lru_cache(maxsize=4)
+def feature_placeholders(record: FeatureRecord) -> Values:
+    features = record.features
+    columns = _columns(record, features.columns)
+    return {
+        "largest_ring": features.largest_ring,
+        "longest_window": features.windows[-1],
+        "reach_hours": features.reach_hours,
+        "column_names": ",".join(column.name for column in features.columns),
+        "measure_decimals": ",".join(f"{m.name}:{m.decimals}" for m in features.measures),
+        "all_units": ", ".join(f"{measure.name}_units" for measure in features.measures),
+        "unknown_columns": _unknown_columns(record.unknown),
+        "unknown": _spans(record.unknown),
+        "sides": [{"name": side} for side in features.sides],
+        "rings": [{"steps": ring} for ring in features.rings],
+        "measures": _measures(features),
+        "features": _columns(record, features.features),
+        "columns": columns,
+        **{
+            f"{statistic}s": [column for column in columns if column["statistic"] == statistic]
+            for statistic in ("rate", "sum", "mean", "count")
+        },
+        "feature_groups": _groups(features.features),
+        "column_groups": _groups(features.columns),
+    }
+
+
+def _groups(columns: Sequence[Column]) -> Members:
+    return [
+        {"names": ", ".join(column.name for column in columns[first : first + _GROUP_SIZE])}
+        for first in range(0, len(columns), _GROUP_SIZE)
+    ]
+
+
+def _measures(features: FeatureSet) -> Members:
+    """`hexlake_totals` gives a count and a sum for each measure, and SQL counts from 1."""
+    return [
+        {
+            "name": measure.name,
+            "decimals": measure.decimals,
+            "scale": 10**measure.decimals,
+            "count_index": 2 * number + 1,
+            "sum_index": 2 * number + 2,
+        }
+        for number, measure in enumerate(features.measures)
+    ]
+
+
+def _columns(record: FeatureRecord, columns: Sequence[Column]) -> Members:
+    scales = {measure.name: 10**measure.decimals for measure in record.features.measures}
+    spans = defaultdict(list)
+    for number, span in enumerate(record.unknown):
+        for name in span.names:
+            spans[name].append(f"in_span_{number}")
+    return [
+        {
+            "name": column.name,
+            "meaning": column.meaning,
+            "measure": column.measure,
+            "statistic": column.statistic,
+            "ring": column.ring,
+            "window": column.window,
+            "scale": scales.get(column.measure, 1),
+            "type": "REAL" if column.measure else "REAL NOT NULL",
+            "quiet": "NULL" if column.statistic == "mean" else "0",
+            "in_spans": " OR ".join(spans[column.name]) or "FALSE",
+        }
+        for column in columns
+    ]
+
+
+def _spans(unknown: Sequence[Unknown]) -> Members:
+    return [
+        {
+            "number": number,
+            "side": span.side,
+            "after_minute": span.after_minute,
+            "through_minute": span.through_minute,
+            "has_product": SqlFragment(f"product IN ({_products(span)})" if span.products else "TRUE"),
+        }
+        for number, span in enumerate(unknown)
+    ]
+
+
+def _unknown_columns(unknown: Sequence[Unknown]) -> SqlFragment:
+    """In Flink SQL, the names that are NULL for a row's side, product and window_end."""
+    parts = [f"IF({_condition(each)}, '{','.join(each.names)},', '')" for each in unknown]
+    return SqlFragment(f"CONCAT({', '.join(parts)})" if parts else "''")
+
+
+def _condition(unknown: Unknown) -> str:
+    after, through = (
+        f"CAST('{as_text(minute_start(minute))}' AS TIMESTAMP_LTZ(3))"
+        for minute in (unknown.after_minute, unknown.through_minute)
+    )
+    condition = f"side = '{unknown.side}' AND window_end > {after} AND window_end <= {through}"
+    if unknown.products:
+        condition += f" AND ARRAY_CONTAINS(ARRAY[{_products(unknown)}], product)"
+    return condition
+
+
+def _products(unknown: Unknown) -> str:
+    return ", ".join(f"'{quotes_doubled(product)}'" for product in unknown.products or ())
