@@ -16,7 +16,7 @@ from bench.support.harness import Bench, chosen_size, own_stack, percentile, rep
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.base.console import say
 from hexlake.base.times import EARLIEST
-from hexlake.config.settings import SIDES, Settings
+from hexlake.config.settings import Settings
 from hexlake.lake.jobs import job_statements
 from hexlake.online import Client, Status
 from hexlake.services.online_addresses import reader_address
@@ -119,7 +119,7 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int, seconds: fl
             return time.monotonic(), int(row["sum"] or 0)
 
         with schema.stack.gateway().session() as session:
-            values = run_placeholders(schema.project.settings, run, dict.fromkeys(SIDES, EARLIEST))
+            values = run_placeholders(schema, run, dict.fromkeys(schema.sides, EARLIEST))
             session.run(job_statements(schema, "publish", job_name="sweep", **values))
         while not arrived()[1]:
             time.sleep(0.2)

@@ -25,7 +25,7 @@ _DISCARD = """
     INSERT INTO discarded SELECT * FROM computed_features
 """
 
-_ON_TILES = re.compile(r"\btile_\w+")
+_ON_TILES = re.compile(r"tile_\w+")
 _DEMAND_ONLY = """
     CREATE TEMPORARY VIEW minute_counts AS SELECT * FROM default_catalog.demand.minute_counts
 """
@@ -117,10 +117,10 @@ def throughput(course: Course, name: str, *, discard: bool) -> float:
 
 def _statements(schema: Schema, is_reference: bool, discard: bool) -> list[Statement]:
     """The shipped stream, with the reference's views or a discarding sink put in."""
-    values = {**script_values(schema, Period()), "clock": "data"}
+    values = {**script_values(schema, Period()), "clock": "data", "stored_events": ""}
     *statements, store = job_statements(schema, "stream", **values)
     if is_reference:
-        files = job_files(schema.project)
+        files = job_files(schema)
         own = [name for name, _ in files["reference"] if name.startswith("sql/reference/")]
         statements = [s for s in statements if s.origin != _LOG_FILE]
         statements = [s for s in statements if not _ON_TILES.search(s.text)]

@@ -132,7 +132,7 @@ def test_late_events_across_a_restore_are_repaired_beside_the_job(stream):
 
 
 @pytest.mark.slow
-def test_edited_sql_keeps_the_windows_that_fit_and_offers_to_empty_the_rest(stream):
+def test_edited_sql_keeps_the_windows_that_fit_and_rebuilds_the_rest(stream):
     lake = stream.lake
     lake.run("init", ".")
     events = sorted(traffic(3, at("10:00"), 30, 90))
@@ -143,7 +143,9 @@ def test_edited_sql_keeps_the_windows_that_fit_and_offers_to_empty_the_rest(stre
     stream.cancel()  # as in a crash, so the sinks' state counts too
     wait_for(lambda: lake.status()["stream"]["state"] == "interrupted")
 
-    assert "from a checkpoint" in stream.start(HEXLAKE_DEMAND_FILTER="lat > 0").stderr
+    resumed = stream.start(HEXLAKE_DEMAND_FILTER="lat > 0").stderr
+    assert "from a checkpoint" in resumed
+    assert "rebuilt" not in resumed
     stream.send(second)
     closed = third[0].event_time.replace(second=0, microsecond=0)
     stream.heartbeat(closed)
@@ -153,15 +155,17 @@ def test_edited_sql_keeps_the_windows_that_fit_and_offers_to_empty_the_rest(stre
 
     path = lake.folder / "sql/pipeline/features/1_minute_counts.sql"
     path.write_text(path.read_text().replace("COUNT(*)", "COUNT(cell) + 0 * MAX(cell)"))
-    assert "--empty-windows" in stream.start(status=1).stderr
-    stream.start("--empty-windows")
-    stream.send(third)
+    assert "rebuilt from the lake" in stream.start().stderr
+    stream.send(third[:15])
+    stream.wait_for_records(75)
+    stream.cancel()
+    wait_for(lambda: lake.status()["stream"]["state"] == "interrupted")
+    assert "rebuilt from the lake" in stream.start("--empty-windows").stderr
+    stream.send(third[15:])
     stream.heartbeat(at("12:00"))
     stream.wait_until_complete(at("12:00"))
     assert lake.query("select count(*), count_if(is_late) from events") == [(90, 0)]
-    assert lake.stale_hours()["demand"] == ["2024-03-01T10:00:00Z"]
-    stream.assert_fresh_features(events)
-    lake.run("backfill")
+    assert lake.stale_hours() == NOTHING_STALE
     stream.assert_features(events)
 
 

@@ -31,6 +31,8 @@ def commands(command=None, name="hexlake"):
             yield f"{name} {label}: {kind} x{parameter.nargs}, default {parameter.default}"
             for choice in value_type if isinstance(value_type, enum.EnumType) else ():
                 yield f"{name} {label}: takes {choice}"
+            for side in Settings().side_names if label == "--side" else ():
+                yield f"{name} {label}: takes {side}"
     for child, member in getattr(command, "commands", {}).items():
         yield from commands(member, f"{name} {child}")
 

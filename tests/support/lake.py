@@ -161,6 +161,7 @@ class Lake:
             patch.setenv("HEXLAKE_HOME", str(self.home))
             stack = Stack(Project(CHECKOUT, Settings(schema=self.schema)))
         schema = Schema(stack)
+        schema.recorded()
         statements = job_statements(schema, job, **{**script_values(schema, Period()), **values})
         with Gateway(stack.endpoints).session() as session:
             yield session, statements

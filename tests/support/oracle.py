@@ -78,18 +78,19 @@ def _neighbours(cell):
     return h3.grid_disk(cell, 1)
 
 
-def _walk(cell):
+def walk(cell, steps=RINGS[-1]):
+    """The cells at each distance."""
     circles, seen = [{cell}], {cell}
-    for _ in range(RINGS[-1]):
+    for _ in range(steps):
         circles.append({n for member in circles[-1] for n in _neighbours(member)} - seen)
         seen |= circles[-1]
     return circles
 
 
-_circles = cache(_walk)
+_circles = cache(walk)
 
 
 @cache
 def _divisors(cell):
-    sizes = np.cumsum([len(circle) for circle in _walk(cell)])
+    sizes = np.cumsum([len(circle) for circle in walk(cell)])
     return np.outer(sizes[list(RINGS)], WINDOWS)

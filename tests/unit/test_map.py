@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexlake.base.errors import UsageError
-from hexlake.map.selection import MOST_HEXAGONS, MOST_ROWS, Box, coarsen
+from hexlake.map.selection import MOST_HEXAGONS, MOST_VALUES, Box, coarsen
 
 
 @pytest.mark.parametrize(
@@ -16,14 +16,14 @@ from hexlake.map.selection import MOST_HEXAGONS, MOST_ROWS, Box, coarsen
     ],
 )
 def test_time_gives_way_before_space(rows, cells, frames, step_and_levels):
-    assert coarsen(rows, cells, frames, 9) == step_and_levels
+    assert coarsen(54 * rows, cells, frames, 9) == step_and_levels
 
 
 @given(st.integers(1, 3_000_000), st.integers(1, 500_000), st.integers(1, 12))
 def test_a_map_stays_small(cells, frames, series):
     rows = cells * frames * series
-    step, levels = coarsen(rows, cells, frames, 9)
-    assert rows / step / 7**levels <= MOST_ROWS
+    step, levels = coarsen(54 * rows, cells, frames, 9)
+    assert 54 * rows / step / 7**levels <= MOST_VALUES
     assert cells / 7**levels <= MOST_HEXAGONS
 
 

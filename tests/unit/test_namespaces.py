@@ -60,7 +60,7 @@ def test_a_broken_file_names_its_fault(text, message):
 
 def rules(keep, now=HOUR + 100 * DAY, **facts):
     policy = parse_policy(json.dumps({"namespaces": {"all": {"prefixes": [""], "keep": keep}}}))
-    return Rules(policy, now, **{"closed_before": {"demand": now}, **facts})
+    return Rules(policy, now, **{"reach_hours": 1, "closed_before": {"demand": now}, **facts})
 
 
 def hour(table):

@@ -17,5 +17,13 @@ def test_it_needs_only_psycopg_and_h3():
     command = [sys.executable, "-c", NEW_MODULES]
     names = subprocess.check_output(command, cwd=CHECKOUT / "src", text=True).split()
     assert {name.removeprefix("hexlake") for name in names} == {
-        *("", ".online", ".base", ".base.errors", ".clients", ".clients.postgres")
+        *(
+            "",
+            ".online",
+            ".base",
+            ".base.default_features",
+            ".base.errors",
+            ".clients",
+            ".clients.postgres",
+        )
     }

@@ -30,7 +30,7 @@ def carried(tmp_path):
     def carried(*paths):
         labels = Labels(tmp_path)
         labels.read(paths, ReadingFlags())
-        [(keys, columns)] = labels.parts(9, "")
+        [(keys, columns)] = labels.parts(9, "", 108)
         return keys, labels.carried.typed(columns)
 
     return carried

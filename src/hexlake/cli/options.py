@@ -13,7 +13,6 @@ from hexlake.base.time_spellings import DateOrder
 from hexlake.cli.output import Format
 from hexlake.reading.flags import PointOrder, ReadingFlags
 
-
 _COLUMNS_PANEL = "Columns (by number, if no header)"
 
 
@@ -34,7 +33,8 @@ Files = Annotated[
 ]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write to.")]
 SideOption = Annotated[
-    str, typer.Option(metavar="NAME", help="What the events are: demand, supply or a declared side.")
+    str,
+    typer.Option(metavar="NAME", help="What the events are: demand, supply or a declared side."),
 ]
 MeasureOption = Annotated[
     list[str] | None,

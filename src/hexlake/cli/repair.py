@@ -26,7 +26,9 @@ def backfill(
 ) -> None:
     """Recompute the stale hours, or every hour from --from to --to. Apply a new feature set."""
     period = Period.from_flags(start, end, timezone)
-    for side, done in repair.backfill(stack, period if start or end else None, may_drop=yes).items():
+    for side, done in repair.backfill(
+        stack, period if start or end else None, may_drop=yes
+    ).items():
         print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
 
 
@@ -47,7 +49,9 @@ def verify(
         return
     reports = repair.verify(stack, Period.from_flags(start, end, timezone))
     counts = ["expected", "missing", "extra", "differing"]
-    rows = [[side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in reports]
+    rows = [
+        [side, *(sum(getattr(r, c) for r in reports[side]) for c in counts)] for side in reports
+    ]
     write(Result(["side", *counts], rows))
     if wrong := sorted(r.window_end for side in reports for r in reports[side] if r.is_wrong):
         raise HexlakeError(

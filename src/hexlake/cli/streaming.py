@@ -33,7 +33,8 @@ def start(
         int | None, typer.Option(min=1, max=120, help="Instead of the setting.")
     ] = None,
     empty_windows: Annotated[
-        bool, typer.Option("--empty-windows", help="Rebuild the windows, even if the saved ones fit.")
+        bool,
+        typer.Option("--empty-windows", help="Rebuild the windows, even if the saved ones fit."),
     ] = False,
     new_topic: Annotated[
         bool, typer.Option("--new-topic", help="Go on although a topic was deleted and made anew.")

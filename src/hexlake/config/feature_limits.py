@@ -97,7 +97,9 @@ def _collision(features: FeatureSet) -> str | None:
     owners: dict[str, str] = {}
     for side in features.sides:
         for column in features.features:
-            owner = f"[measures.{column.measure}] of {side}" if column.measure else f"[sides.{side}]"
+            owner = (
+                f"[measures.{column.measure}] of {side}" if column.measure else f"[sides.{side}]"
+            )
             name = f"{side}_{column.name}"
             if owners.setdefault(name, owner) != owner:
                 return f"{owners[name]} and {owner} both make the column {name}. Rename one."

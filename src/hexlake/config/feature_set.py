@@ -132,7 +132,9 @@ class FeatureSet:
             "rings": _listed(self.rings),
             "windows": _listed(self.windows),
             "sides": _listed(self.sides),
-            **{f"measures.{m.name}": f"{m.definition} on {_listed(m.sides)}" for m in self.measures},
+            **{
+                f"measures.{m.name}": f"{m.definition} on {_listed(m.sides)}" for m in self.measures
+            },
         }
 
 

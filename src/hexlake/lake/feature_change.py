@@ -81,7 +81,9 @@ def begin(writer: Writer) -> None:
         if not schema.record.is_changing:
             # Later, staleness no longer tells which expired hours have changed.
             for side in schema.sides:
-                schema.run("restore_hours", side=side, even_if_fresh=False, **Period().placeholders())
+                schema.run(
+                    "restore_hours", side=side, even_if_fresh=False, **Period().placeholders()
+                )
             schema.write_record(replace(schema.record, is_changing=True))
         if schema.features != wanted:
             for side in schema.sides:

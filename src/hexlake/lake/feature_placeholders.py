@@ -91,7 +91,9 @@ def _spans(unknown: Sequence[Unknown]) -> Members:
             "side": span.side,
             "after_minute": span.after_minute,
             "through_minute": span.through_minute,
-            "has_product": SqlFragment(f"product IN ({_products(span)})" if span.products else "TRUE"),
+            "has_product": SqlFragment(
+                f"product IN ({_products(span)})" if span.products else "TRUE"
+            ),
         }
         for number, span in enumerate(unknown)
     ]

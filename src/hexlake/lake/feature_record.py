@@ -71,5 +71,7 @@ class FeatureRecord:
             own = [column for column in features.columns if column.measure == span.measure]
             for window in sorted({column.window for column in own}):
                 names = tuple(column.name for column in own if column.window == window)
-                found.append(Unknown(span.side, names, span.first_minute, span.last_minute + window))
+                found.append(
+                    Unknown(span.side, names, span.first_minute, span.last_minute + window)
+                )
         return [each for each in found if each.names]

@@ -26,7 +26,9 @@ def job_files(schema: Schema) -> dict[str, list[JobFile]]:
     return {job: list(_expand(job, entries, schema.sides)) for job, entries in jobs.items()}
 
 
-def _expand(job: str, entries: Any, sides: Sequence[str], side: str | None = None) -> Iterator[JobFile]:
+def _expand(
+    job: str, entries: Any, sides: Sequence[str], side: str | None = None
+) -> Iterator[JobFile]:
     for entry in entries if isinstance(entries, list) else [None]:
         if isinstance(entry, str):
             yield entry, side

@@ -10,7 +10,7 @@ from hexlake.config.feature_set import FeatureSet
 from hexlake.lake.feature_record import Unknown, Unrecorded
 from hexlake.lake.schema import Schema
 
-# With more in one period, all of a side's products count as unknown, so that the record stays small.
+# With more in one period, all of a side's products count as unknown. That keeps the record small.
 _MOST_PRODUCTS = 200
 
 

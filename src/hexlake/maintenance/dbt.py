@@ -94,7 +94,9 @@ def rebuild_models(schema: Schema) -> None:
     """Those that the schema has, so that their columns follow its feature set."""
     root = next(root for root in schema.project.roots if (root / "dbt_project.yml").is_file())
     models = {path.stem for path in (root / "sql/dbt/models").rglob("*.sql")}
-    if built := [r["table_name"] for r in schema.run("list_relations") if r["table_name"] in models]:
+    if built := [
+        r["table_name"] for r in schema.run("list_relations") if r["table_name"] in models
+    ]:
         with step("Building the dbt models anew"):
             _run_models(schema, built, "build its models for the new feature set")
 

@@ -129,8 +129,8 @@ def choose_measure_column(file: str, columns: Sequence[str], measure: str, wante
     if len(found) != 1:
         raise UsageError(
             f"{file} has {len(found) or 'no'} column{'s' * bool(found)} '{wanted}' for the measure "
-            f"{measure}. Name one with --measure {measure}=COLUMN, or give --measure {measure}=none."
-            f"\nIts columns are: {list_columns(columns)}"
+            f"{measure}. Name one with --measure {measure}=COLUMN, or give --measure "
+            f"{measure}=none.\nIts columns are: {list_columns(columns)}"
         )
     return found[0]
 

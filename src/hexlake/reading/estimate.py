@@ -25,8 +25,8 @@ _FEWEST_BUCKETS = 128
 class RowEstimate:
     """Counts the cells in reach for a sample of windows, and scales that up.
 
-    At first, one window in each bucket of minutes is sampled. Whenever too many points are held, every second one
-    of the sampled windows is dropped.
+    At first, one window in each bucket of minutes is sampled. Whenever too many points are held,
+    every second one of the sampled windows is dropped.
     """
 
     def __init__(self, resolution: int, area: ServiceArea | None, features: FeatureSet) -> None:

@@ -57,7 +57,9 @@ class Record(NamedTuple):
 
 
 class EventFile:
-    def __init__(self, content: Content, flags: ReadingFlags, measures: Sequence[MeasureColumn] = ()) -> None:
+    def __init__(
+        self, content: Content, flags: ReadingFlags, measures: Sequence[MeasureColumn] = ()
+    ) -> None:
         self.name = content.name
         self.flags = flags
         if flags.time_format:

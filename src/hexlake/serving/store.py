@@ -64,7 +64,9 @@ class Store:
         if self.is_outdated():
             # The first layout had only the default features.
             return bool(self.publisher()) and self._schema.features == FeatureSet()
-        return bool(self._one("SELECT * FROM feature_set")["version"] == version(self._schema.features))
+        return bool(
+            self._one("SELECT * FROM feature_set")["version"] == version(self._schema.features)
+        )
 
     def install(self) -> None:
         """Creates or renews the tables and functions. No job may be writing, but lookups go on."""

@@ -70,7 +70,9 @@ def stream_health(schema: Schema) -> StreamHealth | None:
     if not runs:
         return None
     run = runs[-1]
-    health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, _sides(schema, run))
+    health = StreamHealth(
+        "stopped" if run.is_stopped else "interrupted", run.clock, _sides(schema, run)
+    )
     if job := active_stream(schema):
         _add_job(health, schema.stack.cluster(), job["jid"])
     health.warnings = list(warnings(health))
@@ -92,7 +94,10 @@ def _sides(schema: Schema, run: Run) -> dict[str, SideHealth]:
             for measure in schema.features.measures_of(name)
         }
         if through := frontier.get(name):
-            side.complete_through, side.freshness_seconds = through, _age(1000 * through.timestamp())
+            side.complete_through, side.freshness_seconds = (
+                through,
+                _age(1000 * through.timestamp()),
+            )
     return sides
 
 
@@ -119,7 +124,9 @@ def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
             _add_metrics(health.sides[side], vertex["name"], values)
 
 
-def _vertices_by_side(job: dict[str, Any], names: Iterable[str]) -> Iterator[tuple[dict[str, Any], set[str]]]:
+def _vertices_by_side(
+    job: dict[str, Any], names: Iterable[str]
+) -> Iterator[tuple[dict[str, Any], set[str]]]:
     """Vertices come in topological order. The sinks belong to all sides."""
     inputs = {node["id"]: node.get("inputs", []) for node in job["plan"]["nodes"]}
     sides: dict[str, set[str]] = {}

@@ -35,7 +35,11 @@ def preview(schema: Schema, side: str) -> Result | None:
     starts = {n: max(oldest[n], end - _RECORDS_PER_PARTITION) for n, end in ends.items()}
     wanted = min(_MOST_RECORDS, sum(ends.values()) - sum(starts.values()))
     name = f"hexlake {schema.name} preview {secrets.token_hex(4)}"
-    values = unmanaged_run(schema) | {"clock": "data", "start_offsets": listed(starts), "stored_events": ""}
+    values = unmanaged_run(schema) | {
+        "clock": "data",
+        "start_offsets": listed(starts),
+        "stored_events": "",
+    }
     statements = job_statements(schema, "preview", side=side, job_name=name, **values)
     rows: list[Sequence[Any]] = []
     columns: Sequence[str] = []

@@ -73,7 +73,9 @@ def _find_sources(schema: Schema, previous: Run | None, new_topic: bool) -> _Sou
         for side, topic in topics.items()
         if previous is None or previous.topics.get(side) != topic.name
     }
-    drained = [s for s, first in offsets.items() if first == broker.offsets(topics[s].name, "latest")]
+    drained = [
+        s for s, first in offsets.items() if first == broker.offsets(topics[s].name, "latest")
+    ]
     return _Sources(topics, offsets, drained)
 
 
@@ -185,7 +187,9 @@ def _launch(schema: Schema, run: Run, session: Session, plan: StablePlan, state:
     try:
         job_id = submit(session, schema.address_of(key), state)
         if cause := cluster.await_checkpoint(job_id, schema.stack.check_alive):
-            advice = "\nIf its state is at fault, `hexlake stream start --empty-windows` rebuilds it."
+            advice = (
+                "\nIf its state is at fault, `hexlake stream start --empty-windows` rebuilds it."
+            )
             raise HexlakeError(
                 f"The stream failed as it started: {cause}{advice * ('restore' in cause.details)}",
                 cause.details,
@@ -205,7 +209,7 @@ def compile_plan(
     """Plans the last statement. Flink leaves its own form of the plan at `key` in the bucket."""
     compiling = statements[-1].wrapped(f"COMPILE PLAN '{schema.address_of(key)}' FOR")
     run_with_filters(session, [*statements[:-1], compiling], schema.project.settings)
-    # Windows hold the tiles of one resolution, area and feature set, and would be wrong for another.
+    # Windows hold the tiles of one resolution, area and feature set, and fit no other.
     salt = f"{generation} {schema.configured.resolution} {schema.configured.service_area}"
     if schema.features != FeatureSet():
         salt += f" {json.dumps(asdict(schema.features))}"

@@ -12,7 +12,9 @@ def list_features(stack: Stack) -> Result:
     stack.up({"trino"})
     schema = Schema(stack)
     if not schema.recorded():
-        say(f"The schema {schema.name} has no tables yet. The settings would give it these columns.")
+        say(
+            f"The schema {schema.name} has no tables yet. The settings would give it these columns."
+        )
     elif feature_change.is_due(schema):
         warn(feature_change.describe(schema))
     features = schema.features

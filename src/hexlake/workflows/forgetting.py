@@ -53,7 +53,9 @@ def forget(
 def _copies(schema: Schema) -> list[str]:
     runs = Runs(schema).all()
     settings = schema.project.settings
-    topics = sorted({*(runs[-1].topics.values() if runs else ()), *map(settings.topic, schema.sides)})
+    topics = sorted(
+        {*(runs[-1].topics.values() if runs else ()), *map(settings.topic, schema.sides)}
+    )
     places = [
         f"Kafka: the topics {' and '.join(topics)}, until their retention ends. Events that the "
         "actor sends later, or that a stream has yet to read, are stored as usual",

@@ -15,9 +15,7 @@ from hexlake.services.stack import Stack
 from hexlake.workflows.opening import writing
 
 
-def load(
-    stack: Stack, intake: Intake, *, yes: bool = False, replace: bool = False
-) -> Outcome:
+def load(stack: Stack, intake: Intake, *, yes: bool = False, replace: bool = False) -> Outcome:
     """Reads the files to their ends, and only then starts a service or stores anything."""
     with tempfile.TemporaryFile() as scratch:
         staging = Staging(scratch)

@@ -70,7 +70,9 @@ def preview(stack: Stack, report: Report) -> None:
     policy, problem = in_force(stack.project, schema.storage)
     if problem:
         warn(problem)
-    report.backfill(sum(len(stale_hours(schema, side, area_changed=False)) for side in schema.sides))
+    report.backfill(
+        sum(len(stale_hours(schema, side, area_changed=False)) for side in schema.sides)
+    )
     report.rollups(_due_buckets(schema))
     tables, now = own_tables(schema), datetime.now(UTC)
     report.retention(retention.plan_retention(schema, policy, tables, now, foresee=True))

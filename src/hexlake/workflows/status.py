@@ -57,7 +57,9 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
         "exists": True,
         "resolution": recorded.resolution,
         "service_area_changed": changed,
-        "feature_set_problem": feature_change.describe(schema) if feature_change.is_due(schema) else None,
+        "feature_set_problem": feature_change.describe(schema)
+        if feature_change.is_due(schema)
+        else None,
         "stale_hours": {side: stale[side].result() for side in schema.sides},
         "tables": sizes,
         "namespaces": rows.result(),

@@ -79,4 +79,4 @@ def _warn_of_shared_topic(settings: Settings) -> None:
     for first, second in combinations(settings.side_names, 2):
         is_filtered = settings.feed(first).filter or settings.feed(second).filter
         if settings.topic(first) == settings.topic(second) and not is_filtered:
-            warn(f"Two sides read the same topic with no filter, so each event is {first} and {second}.")
+            warn(f"{first} and {second} read the same topic with no filter, so each event is both.")
