@@ -7,7 +7,7 @@ SELECT
     TIMESTAMPDIFF(MINUTE, minute_start, window_end) AS age
 FROM HOP(
     TABLE ring_minutes, DESCRIPTOR (minute_time),
-    INTERVAL '1' MINUTE, INTERVAL '${longest_window}' MINUTE(4)
+    INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 ) AS hops;
 
 -- For each column, the total of its ring and window. For a mean, also how many values that has.

@@ -6,7 +6,7 @@ SELECT
     hour_start,
     CASE table_name
         WHEN 'events'
-            THEN hour_start + INTERVAL '59' MINUTE + INTERVAL '${longest_window}' MINUTE(4)
+            THEN hour_start + (59 + ${longest_window}) * INTERVAL '1' MINUTE
         ELSE hour_start + INTERVAL '60' MINUTE
     END AS last_window
 FROM expired_hours

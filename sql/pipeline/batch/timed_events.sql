@@ -12,7 +12,7 @@ SELECT
 FROM events
 WHERE
     side = '${side}'
-    AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '${longest_window}' MINUTE(4)
+    AND event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - ${longest_window} * INTERVAL '1' MINUTE
     AND event_time < CAST('${to}' AS TIMESTAMP_LTZ(3))
     -- The service area may have shrunk since an event was stored.
     AND hexlake_in_area(cell, '${service_area}');

@@ -11,6 +11,6 @@ SELECT
     hexlake_pack_union(${measures.name}_totals) AS ${measures.name}_totals
 FROM HOP(
     TABLE tile_minutes, DESCRIPTOR (minute_time),
-    INTERVAL '1' MINUTE, INTERVAL '${longest_window}' MINUTE(4)
+    INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 )
 GROUP BY window_start, window_end, window_time, side, product, tile;

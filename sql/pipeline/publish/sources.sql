@@ -49,4 +49,4 @@ FROM events /*+ OPTIONS(
     'starting-strategy' = 'TABLE_SCAN_THEN_INCREMENTAL',
     'monitor-interval' = '1s'
 ) */
-WHERE event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - INTERVAL '${digest_minutes}' MINUTE(4);
+WHERE event_time >= CAST('${from}' AS TIMESTAMP_LTZ(3)) - ${digest_minutes} * INTERVAL '1' MINUTE;

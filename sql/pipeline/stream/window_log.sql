@@ -24,7 +24,7 @@ SELECT
     SUM(IF(minute_time = window_time, filtered_count, 0)) AS filtered_count
 FROM HOP(
     TABLE minute_totals, DESCRIPTOR (minute_time),
-    INTERVAL '1' MINUTE, INTERVAL '${longest_window}' MINUTE(4)
+    INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 )
 GROUP BY window_start, window_end, window_time, side
 UNION ALL

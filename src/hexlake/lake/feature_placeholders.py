@@ -20,6 +20,8 @@ def feature_placeholders(record: FeatureRecord) -> Values:
     return {
         "largest_ring": features.largest_ring,
         "longest_window": features.windows[-1],
+        # Flink takes no interval of more than 999 minutes, so this is in hours and minutes.
+        "longest_interval": "{}:{:02}".format(*divmod(features.windows[-1], 60)),
         "reach_hours": features.reach_hours,
         "column_names": ",".join(column.name for column in features.columns),
         "measure_decimals": ",".join(f"{m.name}:{m.decimals}" for m in features.measures),
