@@ -2,16 +2,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bench.pipeline import batch, capacity, rivals
+from bench.pipeline import batch, capacity, declared, rivals
 from bench.support.cities import CELLS, first
-from bench.support.harness import chosen_size, own_stack, report
+from bench.support.harness import Bench, chosen_size, own_stack, report
 from hexlake.base.console import say
 
 Figures = TypeVar("Figures")
 
+#: The rows of the table, and the figures.
+Results = tuple[list[list[str]], dict[str, float]]
+
 
 @dataclass(frozen=True)
 class Size:
+    #: With commas.
+    parts: str = "default,declared"
+
     cities: int = 400
 
     #: Of event time. A tenth of the cities run for `few_minutes`.
@@ -24,8 +30,24 @@ class Size:
     race_city_cells: int = CELLS
     race_minutes: int = 600
 
+    #: For each declared feature set. A window of a day must first be filled for each city.
+    declared_cities: int = 2
+    declared_city_cells: int = CELLS
+    declared_minutes: int = 180
 
-TINY = Size(2, 1, 1, largest_city_cells=4000, seconds=0.5, race_city_cells=100, race_minutes=1500)
+
+TINY = Size(
+    cities=2,
+    minutes=1,
+    few_minutes=1,
+    largest_city_cells=4000,
+    seconds=0.5,
+    race_city_cells=100,
+    race_minutes=1500,
+    declared_cities=1,
+    declared_city_cells=100,
+    declared_minutes=1,
+)
 
 
 def measured(title: str, measure: Callable[..., Figures], *arguments: object) -> Figures:
@@ -35,24 +57,21 @@ def measured(title: str, measure: Callable[..., Figures], *arguments: object) ->
     return figures
 
 
-def main() -> None:
-    size = chosen_size("How much load this machine carries.", Size(), TINY)
+def default_set(bench: Bench, size: Size) -> Results:
     few = max(1, size.cities // 10)
-    with own_stack() as bench:
-        bench.run("up")
-        say("Filling the rivals' topic")
-        raced = rivals.fill_topic(bench, size.race_city_cells, size.race_minutes, size.seconds)
-        compute = measured("Both forms, into a discarding sink", rivals.into_nothing, raced)
-        end_to_end = measured("Both forms, into Iceberg", rivals.into_iceberg, raced)
-        in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
-        small = measured(f"{few} cities", capacity.measure, in_few, few, size.few_minutes)
-        writers = measured(
-            "A batch run and PyArrow", batch.measure, in_few.within(first(few)), size.seconds
-        )
-        large = measured("All cities", capacity.measure, in_many, size.cities, size.minutes)
-        shares = measured(
-            "The largest city", capacity.shares_of_the_largest_city, bench, size.largest_city_cells
-        )
+    say("Filling the rivals' topic")
+    raced = rivals.fill_topic(bench, size.race_city_cells, size.race_minutes, size.seconds)
+    compute = measured("Both forms, into a discarding sink", rivals.into_nothing, raced)
+    end_to_end = measured("Both forms, into Iceberg", rivals.into_iceberg, raced)
+    in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
+    small = measured(f"{few} cities", capacity.measure, in_few, first(few), size.few_minutes)
+    writers = measured(
+        "A batch run and PyArrow", batch.measure, in_few.within(first(few)), size.seconds
+    )
+    large = measured("All cities", capacity.measure, in_many, first(size.cities), size.minutes)
+    shares = measured(
+        "The largest city", capacity.shares_of_the_largest_city, bench, size.largest_city_cells
+    )
 
     rows = [
         ["discarding sink, fast", f"{compute.fast:,.2f}", "city-minutes/s"],
@@ -84,7 +103,40 @@ def main() -> None:
         "state_bytes_per_city": round(large.state_bytes / size.cities),
         "growth_10x": round(large.cpu_per_city_minute / small.cpu_per_city_minute, 2),
     }
-    report(["measure", "value", "unit"], rows, figures)
+    return rows, figures
+
+
+def declared_sets(bench: Bench, size: Size) -> Results:
+    load = (size.declared_cities, size.declared_city_cells, size.declared_minutes)
+    costs = measured("Declared feature sets", declared.measure, bench, *load)
+    runs = {"default set": costs.default, "a measure": costs.with_measure, "a day": costs.with_day}
+    rows = []
+    for name, run in runs.items():
+        rows += [
+            [f"{name}, CPU", f"{run.cpu_per_city_minute:.3f}", "s per city-minute"],
+            [f"{name}, state", f"{run.state_bytes // size.declared_cities:,}", "bytes a city"],
+        ]
+    usual = costs.default.cpu_per_city_minute
+    return rows, {
+        "measure_cost": round(costs.with_measure.cpu_per_city_minute / usual, 2),
+        "day_window_cost": round(costs.with_day.cpu_per_city_minute / usual, 2),
+        "day_window_state_bytes_per_city": costs.with_day.state_bytes // size.declared_cities,
+    }
+
+
+def main() -> None:
+    size = chosen_size("How much load this machine carries.", Size(), TINY)
+    parts = {"default": default_set, "declared": declared_sets}
+    if not set(size.parts.split(",")) <= parts.keys():
+        raise SystemExit(f"--parts takes some of: {','.join(parts)}")
+    with own_stack() as bench:
+        bench.run("up")
+        results = [parts[name](bench, size) for name in size.parts.split(",")]
+    report(
+        ["measure", "value", "unit"],
+        [row for rows, _ in results for row in rows],
+        {name: value for _, figures in results for name, value in figures.items()},
+    )
 
 
 main()

@@ -1,4 +1,4 @@
-"""The shipped stream, from a filled topic to committed tables, with all 32 minutes full."""
+"""The shipped stream, from a filled topic to committed tables, with its windows full."""
 
 import time
 from dataclasses import dataclass
@@ -40,25 +40,23 @@ def await_minute(bench: Bench, minute: int) -> None:
 
 
 def fill_windows(bench: Bench, load: list[cities.City], until: int) -> int:
-    """Leaves a stopped stream with the 32 minutes before `until` in its windows.
+    """Leaves a stopped stream whose windows are full of the minutes before `until`.
 
     To save time, each actor sends one event, and the features of these minutes are not written.
     The windows hold just what they would otherwise. Returns the number of events.
     """
-    sent = fill(bench, load, range(until - 32, until), per_actor=1)
-    windows = "default_catalog.demand.tile_windows"
-    with bench.edited(
-        "sql/pipeline/stream/both_sides.sql", windows, f"{windows} WHERE counts IS NULL"
-    ):
+    longest = bench.schema().features.windows[-1]
+    sent = fill(bench, load, range(until - longest, until), per_actor=1)
+    without_rows = ".tile_windows WHERE counts IS NULL;"
+    with bench.edited("sql/pipeline/stream/both_sides.sql", ".tile_windows;", without_rows):
         bench.run("stream", "start", "--clock", "data")
         await_minute(bench, until)
         bench.run("stream", "stop")
     return sent
 
 
-def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
+def measure(bench: Bench, load: list[cities.City], minutes: int) -> Capacity:
     """The time runs from the job's submission, restore included, to its last commit."""
-    load = cities.first(city_count)
     bench = bench.within(load)
     measured = range(FIRST_MINUTE, FIRST_MINUTE + minutes)
     earlier = fill_windows(bench, load, measured.start)
@@ -87,10 +85,10 @@ def measure(bench: Bench, city_count: int, minutes: int) -> Capacity:
     rows, row_bytes, rows_at = _stored(bench, "features")
     if events != earlier + sent:
         raise SystemExit(f"{earlier + sent:,} events were sent, but {events:,} are stored")
-    _check_last_minute(bench, city_count, measured.stop)
+    _check_last_minute(bench, load, measured.stop)
     seconds = max(events_at, rows_at) - job["start-time"] / 1000
     return Capacity(
-        *(city_count * minutes, sent, rows, seconds, cpu, state_bytes, resident_bytes),
+        *(len(load) * minutes, sent, rows, seconds, cpu, state_bytes, resident_bytes),
         *(row_bytes / rows, event_bytes / events),
     )
 
@@ -105,14 +103,16 @@ def _stored(bench: Bench, table: str) -> tuple[int, int, float]:
     return int(rows), int(size), committed_at.timestamp()
 
 
-def _check_last_minute(bench: Bench, city_count: int, end: int) -> None:
-    """Every actor of all 32 minutes must be counted once."""
+def _check_last_minute(bench: Bench, load: list[cities.City], end: int) -> None:
+    """Every actor of the longest window must be counted once."""
+    longest = bench.schema().features.windows[-1]
     [counted] = bench.query(
-        "SELECT SUM(CAST(ring0_1min AS BIGINT)), SUM(CAST(32 * ring0_32min AS BIGINT)) "
+        "SELECT SUM(CAST(ring0_1min AS BIGINT)), "
+        f"SUM(CAST({longest} * ring0_{longest}min AS BIGINT)) "
         f"FROM features WHERE window_end = TIMESTAMP '{start_of(end)}'"
     )
-    actors = city_count * cities.ACTORS
-    if list(counted) != [actors, 32 * actors]:
+    actors = sum(cities.ACTORS * len(city.cells) // cities.CELLS for city in load)
+    if list(counted) != [actors, longest * actors]:
         raise SystemExit(f"The last windows count {counted} actors, with {actors} a minute")
 
 

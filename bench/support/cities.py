@@ -35,6 +35,9 @@ class City:
     #: From the centre outwards.
     cells: list[int]
 
+    #: Whether each message has the field `fare`.
+    has_fares: bool = False
+
     @classmethod
     def numbered(cls, number: int, size: int = CELLS) -> "City":
         """On a grid over North America, too far apart to share a tile."""
@@ -51,12 +54,14 @@ class City:
         Every minute has new actors, and the centre is busiest.
         """
         chance = random.Random(f"{self.number} {minute}")
+        fares = random.Random(f"fares {self.number} {minute}")
         count = ACTORS * len(self.cells) // CELLS
         products = chance.choices(list(PRODUCTS), list(PRODUCTS.values()), k=count)
         for actor, product in enumerate(products):
+            fare = f',"fare":{fares.lognormvariate(2.5, 0.6):.2f}' if self.has_fares else ""
             message = (
                 '{"event_time":%d,"lat":%.6f,"lng":%.6f,'
-                f'"actor_id":"{self.number}-{minute % 1000}-{actor}","product":"{product}"}}'
+                f'"actor_id":"{self.number}-{minute % 1000}-{actor}","product":"{product}"{fare}}}'
             )
             cell = self.cells[int(len(self.cells) * chance.random() ** 1.5)]
             lat, lng = h3.cell_to_latlng(cell)

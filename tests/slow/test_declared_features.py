@@ -103,7 +103,8 @@ def test_the_example_through_every_command(stream):
     assert "hexagons" in lake.run("map").stdout
     lake.run("render", "scripts")
     assert (
-        "INTERVAL '1:00' HOUR TO MINUTE" in (lake.folder / "scripts/features-cancellations.sql").read_text()
+        "INTERVAL '1:00' HOUR TO MINUTE"
+        in (lake.folder / "scripts/features-cancellations.sql").read_text()
     )
 
     lake.run("forget", "--actor", "ann", "--yes")
