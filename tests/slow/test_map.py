@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from support import oracle
 from support.city import square, use_area
+from support.declared import EXAMPLE, Ride, write_rides
 from support.oracle import Event, at
 
 pytestmark = pytest.mark.slow
@@ -103,6 +104,32 @@ def test_a_cell_on_the_antimeridian_with_a_hostile_name(mapped):
         page.click("#play")
         expect(page.locator("#clock")).to_contain_text("10:0")
         page.wait_for_function("() => document.getElementById('time').value !== '3'")
+
+
+def test_declared_sides_and_measures(lake):
+    EXAMPLE.write(lake)
+    cell = h3.latlng_to_cell(48.85, 2.35, 8)
+    ride = Ride(at("10:00"), *h3.cell_to_latlng(cell))
+    fares = [ride._replace(fare_amount=fare) for fare in ("-3", "-4.5", "")]
+    lake.run("load", write_rides(lake, "demand.csv", fares), "--side", "demand")
+    lake.run("load", write_rides(lake, "cancelled.csv", [ride]), "--side", "cancellations")
+    lake.run("map")
+
+    with opened(lake.folder / "map.html") as page:
+        page.select_option("#ring", label="0")
+        page.select_option("#measure", "cancellations")
+        page.click("#map")
+        expect(page.locator("dt")).to_have_text(
+            ["cell", "demand", "supply", "cancellations", "ratio"]
+        )
+        expect(page.locator("dd")).to_have_text([str(cell), "0.6", "not known", "0.2", "not known"])
+        page.select_option("#measure", "demand")
+        page.select_option("#statistic", label="Mean of fare")
+        expect(page.locator("dd")).to_have_text([str(cell), "-3.75", *["not known"] * 3])
+        assert colour_at_centre(page)[3] == 255
+        page.select_option("#statistic", label="Mean of paid_by_card")
+        expect(page.locator("dd")).to_have_text([str(cell), "none", *["not known"] * 3])
+        assert colour_at_centre(page)[3] == 0
 
 
 def test_nothing_to_show_is_an_error(mapped):

@@ -79,6 +79,7 @@ def keep_history(lake):
     # Back to layout 2, which the next command migrates.
     lake.query("drop view unknown_windows")
     lake.query("alter table rejected_events drop column actor_id")
+    lake.query("alter table schema_info drop column feature_set")
     lake.query("update schema_info set layout_version = 2")
     second = lake.scalar("select load_id from loads where file_name like '%more.csv'")
     assert "Upgrading the schema" in lake.run("unload", second).stderr
@@ -91,6 +92,7 @@ def keep_history(lake):
     lake.run("verify")
     oracle.assert_same(lake.features(), history.features(KEPT))
 
+    assert "ring20_32min" in lake.run("features").stdout
     assert "hexagons" in lake.run("map").stdout
     lake.run("training-set", lake.write("labels.csv", [LEAVER]), "--out", "set.parquet")
     [row] = pq.read_table(lake.folder / "set.parquet").to_pylist()

@@ -9,6 +9,7 @@ import pytest
 
 from support import history, oracle
 from support.city import traffic, use_area
+from support.declared import Declaration, Ride
 from support.history import write_namespaces
 from support.lake import CHECKOUT, Lake, wait_for
 from support.oracle import Event, at
@@ -43,6 +44,9 @@ STREAMED = sorted(traffic(3, at("10:00"), 20, 80))
 LONG_NAME = "".join(random.Random(1).choices("abcdefghijklmnopqrstuvwxyz0123456789", k=3000))
 UNFIT = [Event(at("10:08"), *HERE, None, product) for product in ("a\0b", LONG_NAME)]
 
+# The schema `refitted` has a stream that was stopped, and gets other features.
+REFITTED = sorted(traffic(5, at("10:00"), 20, 30))
+
 
 def before(time, events):
     return [event for event in events if event.event_time < time]
@@ -65,21 +69,23 @@ def release(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def upgraded(release, tmp_path_factory):
-    """Both schemas, as the release left them, but with today's program."""
+    """The schemas, as the release left them, but with today's program."""
     folder = tmp_path_factory.mktemp("project")
-    past, live = (Lake(folder / "home", schema, folder) for schema in ("past", "live"))
+    lakes = [Lake(folder / "home", schema, folder) for schema in ("past", "live", "refitted")]
+    past, live, refitted = lakes
     today = past.program
     try:
-        for lake in (past, live):
+        for lake in lakes:
             lake.program = [release]
             lake.env |= {"HEXLAKE_TIME_TO_LIVE": "100y", "HEXLAKE_SILENT_MINUTES": "32"}
             use_area(lake)
         past.run("init", ".")
         fill_the_past(past)
+        stop_half_way(refitted)
         go_live(live)
         live.kill("jobmanager", "taskmanager-1")
-        past.program = live.program = today
-        yield past, live
+        past.program = live.program = refitted.program = today
+        yield lakes
     finally:
         past.run("down")
 
@@ -99,6 +105,14 @@ def fill_the_past(lake):
     lake.run("stream", "stop")
 
 
+def stop_half_way(lake):
+    stream = Stream(lake)
+    stream.start()
+    stream.send(before(at("10:10"), REFITTED))
+    stream.wait_for_records(len(before(at("10:10"), REFITTED)))
+    lake.run("stream", "stop")
+
+
 def go_live(lake):
     stream = Stream(lake)
     stream.start()
@@ -111,7 +125,7 @@ def go_live(lake):
 
 
 def test_loads_rollups_and_expired_hours_open_whole(upgraded):
-    lake, _ = upgraded
+    lake, *_ = upgraded
     loads = {load["file"].rpartition("/")[2]: load for load in lake.loads()}
     economy = [event for event in LOADED if event.product == "economy"]
     assert (loads["demand.csv"]["events"], loads["demand.csv"]["rejected"]) == (len(economy), 2)
@@ -153,7 +167,7 @@ def assert_loaded_minutes(lake, minutes):
 
 
 def test_a_stopped_stream_goes_on_with_its_windows_in_an_updated_folder(upgraded, tmp_path):
-    original, _ = upgraded
+    original, *_ = upgraded
     lake = Lake(original.home, original.schema, tmp_path / "project")
     lake.env = original.env
     shutil.copytree(original.folder, lake.folder, ignore=shutil.ignore_patterns("home"))
@@ -162,7 +176,9 @@ def test_a_stopped_stream_goes_on_with_its_windows_in_an_updated_folder(upgraded
     lake.run("check")
 
     stream = Stream(lake)
-    assert "Resuming from a savepoint" in stream.start().stderr
+    progress = stream.start().stderr
+    assert "Resuming from a savepoint" in progress
+    assert "rebuilt" not in progress
     stream.send(since(at("14:10"), RESUMED))
     stream.close_until(at("15:00"))
     lake.run("stream", "stop")
@@ -173,7 +189,7 @@ def test_a_stopped_stream_goes_on_with_its_windows_in_an_updated_folder(upgraded
 
 
 def test_a_killed_stream_and_its_publisher_go_on_in_the_folder_as_it_was(upgraded):
-    _, lake = upgraded
+    _, lake, _ = upgraded
     stream, events = Stream(lake), sorted(STREAMED + UNFIT)
     assert "Resuming from a checkpoint" in stream.start().stderr
     lake.run("publish", "start")
@@ -191,3 +207,18 @@ def test_a_killed_stream_and_its_publisher_go_on_in_the_folder_as_it_was(upgrade
     assert_the_reader_can_only_look_up(lake)
     lake.run("publish", "stop")
     lake.run("stream", "stop")
+
+
+def test_a_stopped_stream_rebuilds_its_windows_for_other_features_and_no_area(upgraded):
+    *_, lake = upgraded
+    declared = Declaration([0, 2], [3, 45], resolution=9)
+    lake.env |= {"HEXLAKE_RINGS": "0,2", "HEXLAKE_WINDOWS": "3,45", "HEXLAKE_SERVICE_AREA": ""}
+    lake.run("backfill", "--yes")
+    stream = Stream(lake)
+    assert "rebuilt from the lake" in stream.start().stderr
+    stream.send(since(at("10:10"), REFITTED))
+    stream.close_until(at("11:10"))
+    lake.run("stream", "stop")
+    declared.assert_stored(lake, [Ride(*event) for event in REFITTED])
+    assert stream.stored_events() == REFITTED
+    assert lake.stale_hours() == NOTHING_STALE

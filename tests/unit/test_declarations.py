@@ -99,7 +99,7 @@ def test_an_edited_file_that_spells_out_the_features_is_refused(declare, tmp_pat
     name = "sql/pipeline/features/4_tile_windows.sql"
     (tmp_path / name).parent.mkdir(parents=True)
     (tmp_path / name).write_text("SELECT INTERVAL '32' MINUTE")
-    check_declarable(Project(tmp_path, declare("")))
+    check_declarable(Project(tmp_path, declare("rings = [1]")))
     with pytest.raises(HexlakeError, match=name):
         check_declarable(Project(tmp_path, declare("windows = [5]")))
 

@@ -27,10 +27,12 @@ def lacking(project: Project, placeholders: Collection[str]) -> Iterator[str]:
 
 def check_declarable(project: Project) -> None:
     """A file that spells out the default features would compute wrong values for any others."""
-    features = project.settings.feature_set()
-    if features == FeatureSet():
-        return
-    if names := list(lacking(project, feature_placeholders(FeatureRecord(features)))):
+    default, declared = (
+        feature_placeholders(FeatureRecord(features))
+        for features in (FeatureSet(), project.settings.feature_set())
+    )
+    differing = [name for name, value in declared.items() if value != default[name]]
+    if differing and (names := list(lacking(project, differing))):
         raise HexlakeError(
             "The settings declare a feature set, but these edited files do not follow it: "
             f"{', '.join(names)}. {MERGE_ADVICE}"

@@ -35,7 +35,7 @@ class _Sources:
     topics: dict[str, Topic]
     offsets: dict[str, dict[int, int]]
 
-    #: The sides that have no record to read.
+    #: The sides that are new to the stream, and have no record to read.
     drained: list[str]
 
 
@@ -74,7 +74,9 @@ def _find_sources(schema: Schema, previous: Run | None, new_topic: bool) -> _Sou
         if previous is None or previous.topics.get(side) != topic.name
     }
     drained = [
-        s for s, first in offsets.items() if first == broker.offsets(topics[s].name, "latest")
+        side
+        for side in offsets.keys() - (previous.topics if previous else ())
+        if offsets[side] == broker.offsets(topics[side].name, "latest")
     ]
     return _Sources(topics, offsets, drained)
 

@@ -29,6 +29,7 @@ import org.apache.flink.table.types.inference.TypeInference;
 public final class TileColumns extends TableFunction<RowData> {
   private static final long serialVersionUID = 1L;
   private static final int COLUMNS_ARGUMENT = 2;
+  private static final int UNKNOWN_ARGUMENT = 4;
   private static final int FIRST_TOTALS_ARGUMENT = 7;
 
   private final ServiceAreas areas = new ServiceAreas();
@@ -99,6 +100,11 @@ public final class TileColumns extends TableFunction<RowData> {
       throw call.newValidationError(
           "Got %d packs of totals for %d measures", totals, features.measureCount());
     }
-    return FeatureRows.type(features, DataTypes.FLOAT());
+    // Flink would test each value of each row for NULL, also where there can be none.
+    boolean hasNulls =
+        totals > 0
+            || !call.isArgumentLiteral(UNKNOWN_ARGUMENT)
+            || !call.getArgumentValue(UNKNOWN_ARGUMENT, String.class).equals(Optional.of(""));
+    return FeatureRows.type(features, hasNulls ? DataTypes.FLOAT() : DataTypes.FLOAT().notNull());
   }
 }
