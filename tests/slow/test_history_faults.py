@@ -227,7 +227,8 @@ def test_layout_1_is_upgraded(loaded):
         loaded.query(f"drop table {table}")
     for view in ("feature_counts", "loaded_minutes", "bucket_status"):
         loaded.query(f"drop view {view}")
-    loaded.query("alter table rejected_events drop column product")
+    for column in ("product", "actor_id"):
+        loaded.query(f"alter table rejected_events drop column {column}")
     loaded.query("alter table features set properties sorted_by = array[]")
     loaded.query("update schema_info set layout_version = 1")
 
