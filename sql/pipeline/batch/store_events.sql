@@ -27,7 +27,9 @@ BEGIN
     FROM checked_records
     WHERE reason IS NULL;
 
-    INSERT INTO rejected_events
+    INSERT INTO rejected_events (
+        rejected_at, side, `source`, `position`, reason, payload, product, actor_id
+    )
     SELECT
         received_at AS rejected_at,
         side,

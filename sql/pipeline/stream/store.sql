@@ -24,7 +24,9 @@ BEGIN
     FROM kept_records
     WHERE reason IS NULL;
 
-    INSERT INTO rejected_events_sink
+    INSERT INTO rejected_events_sink (
+        rejected_at, side, `source`, `position`, reason, payload, product, actor_id
+    )
     SELECT
         CURRENT_TIMESTAMP AS rejected_at,
         side,

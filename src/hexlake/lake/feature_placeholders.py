@@ -93,9 +93,7 @@ def _spans(unknown: Sequence[Unknown]) -> Members:
             "side": span.side,
             "after_minute": span.after_minute,
             "through_minute": span.through_minute,
-            "has_product": SqlFragment(
-                f"product IN ({_products(span)})" if span.products else "TRUE"
-            ),
+            "has_product": _has_product(span),
         }
         for number, span in enumerate(unknown)
     ]
@@ -112,11 +110,11 @@ def _condition(unknown: Unknown) -> str:
         f"CAST('{as_text(minute_start(minute))}' AS TIMESTAMP_LTZ(3))"
         for minute in (unknown.after_minute, unknown.through_minute)
     )
-    condition = f"side = '{unknown.side}' AND window_end > {after} AND window_end <= {through}"
-    if unknown.products:
-        condition += f" AND ARRAY_CONTAINS(ARRAY[{_products(unknown)}], product)"
-    return condition
+    period = f"window_end > {after} AND window_end <= {through}"
+    return f"side = '{unknown.side}' AND {period} AND {_has_product(unknown)}"
 
 
-def _products(unknown: Unknown) -> str:
-    return ", ".join(f"'{quotes_doubled(product)}'" for product in unknown.products or ())
+def _has_product(unknown: Unknown) -> SqlFragment:
+    """Not as IN, of which Flink makes a join once the list is long."""
+    tests = [f"product = '{quotes_doubled(product)}'" for product in unknown.products or ()]
+    return SqlFragment(f"({' OR '.join(tests)})" if tests else "TRUE")
