@@ -1,7 +1,6 @@
 -- The values of each hexagon as one string of floats, which is quicker to fetch than columns. NULL
 -- becomes NaN. A coarser hexagon has the mean of its cells. One without a row counts as zero in
 -- that, and a measure's mean is taken over the cells that have one.
--- noqa: disable=LT05
 WITH shown AS (
     SELECT
         *,
@@ -18,16 +17,15 @@ WITH shown AS (
         ))
 ),
 
-averaged AS (
+summed AS (
     SELECT
         side,
         product,
         hexagon,
         window_end,
-        SUM(${features.name}) / IF('${features.statistic}' = 'mean', COUNT(${features.name}), cells) AS ${features.name}
+        ${features.aggregate}(${features.name}) AS ${features.name}
     FROM shown
-    CROSS JOIN UNNEST(ARRAY[h3_cell_to_children_size(hexagon, ${lake_resolution})]) AS sizes (cells)
-    GROUP BY side, product, hexagon, window_end, cells
+    GROUP BY side, product, hexagon, window_end
 )
 
 SELECT
@@ -35,10 +33,16 @@ SELECT
     product,
     hexagon,
     CAST(TO_UNIXTIME(window_end) AS BIGINT) AS seconds,
-    ARRAY_JOIN(TRANSFORM(
+    ARRAY_JOIN(ZIP_WITH(
         FLATTEN(ARRAY[
             ARRAY[${feature_groups.names}]
         ]),
-        value -> TO_HEX(TO_IEEE754_32(COALESCE(value, CAST(NAN() AS REAL))))
+        FLATTEN(ARRAY[
+            ARRAY[${feature_groups.are_means}]
+        ]),
+        (value, is_mean) -> TO_HEX(
+            TO_IEEE754_32(COALESCE(value / IF(is_mean, 1, cells), CAST(NAN() AS REAL)))
+        )
     ), '') AS features
-FROM averaged;
+FROM summed
+CROSS JOIN UNNEST(ARRAY[h3_cell_to_children_size(hexagon, ${lake_resolution})]) AS sizes (cells);

@@ -43,9 +43,13 @@ def feature_placeholders(record: FeatureRecord) -> Values:
 
 
 def _groups(columns: Sequence[Column]) -> Members:
+    starts = range(0, len(columns), _GROUP_SIZE)
     return [
-        {"names": ", ".join(column.name for column in columns[first : first + _GROUP_SIZE])}
-        for first in range(0, len(columns), _GROUP_SIZE)
+        {
+            "names": ", ".join(column.name for column in group),
+            "are_means": ", ".join(str(column.statistic == "mean") for column in group),
+        }
+        for group in (columns[first : first + _GROUP_SIZE] for first in starts)
     ]
 
 
@@ -80,6 +84,7 @@ def _columns(record: FeatureRecord, columns: Sequence[Column]) -> Members:
             "scale": scales.get(column.measure, 1),
             "type": "REAL" if column.measure else "REAL NOT NULL",
             "quiet": "NULL" if column.statistic == "mean" else "0",
+            "aggregate": "AVG" if column.statistic == "mean" else "SUM",
             "in_spans": " OR ".join(spans[column.name]) or "FALSE",
         }
         for column in columns
