@@ -21,6 +21,10 @@ from hexlake.services.stack import Stack
 # These use no setting, so they work while the settings are broken.
 _NO_SETTINGS = ("down", "logs", "init")
 
+# Every command can safely run again after Ctrl-C, except for a user's own statements.
+_AFTER_OTHERS = "Run the command again to complete it."
+_AFTER_SQL = "The running query is cancelled. Earlier statements have taken effect."
+
 
 SchemaOption = Annotated[
     str | None, typer.Option("--schema", help="The set of tables to use, instead of the setting.")
@@ -63,7 +67,7 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
             sys.stdout.flush()
         except KeyboardInterrupt as interruption:
             with suppress(OSError):  # the terminal may be gone
-                say("Interrupted. Run the command again to complete it.")
+                say(f"Interrupted. {_AFTER_SQL if command.__name__ == 'sql' else _AFTER_OTHERS}")
             raise typer.Exit(exit_status(interruption)) from None
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants.

@@ -32,11 +32,14 @@ def forget(
 def _show_erased(erased: Erased) -> None:
     rejected = plural(erased.rejected, "rejected record")
     print(f"Removed     {plural(erased.events, 'event')} and {rejected}", flush=True)
+    if not erased.events and not erased.rejected:
+        warn("No stored record has this actor. Check the id, unless you have removed it before.")
 
 
 def _choose(doubtful: Doubtful, *, yes: bool) -> Choice:
     """Only a terminal is asked, because a script's input may be the list of the next actors."""
-    print(f"No actor is stored with {plural(doubtful.total, 'rejected record')} with this id:\n")
+    records = plural(doubtful.total, "rejected record")
+    print(f"The id is in the text of {records} whose actor is not known:\n")
     rows = [
         [number, record.side, record.source, record.position, record.reason, record.excerpt]
         for number, record in enumerate(doubtful.listed, start=1)

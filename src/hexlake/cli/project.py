@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hexlake.base.console import plural
+from hexlake.base.console import first_few, plural
 from hexlake.cli.options import Folder
 from hexlake.config import project_copy
 from hexlake.services.bundle import write_bundle
@@ -28,7 +28,8 @@ def init(
     """Copy the SQL and configuration out to edit. Commands run in that folder use the copy."""
     if update:
         done, to_merge = project_copy.update(folder, added or ())
-        print(f"Updated {plural(len(done), 'file')}.")
+        names = f": {first_few(done)}" if done else "."
+        print(f"Added, replaced or removed {plural(len(done), 'file')}{names}")
         for name in to_merge:
             print(f"You have edited {name}. Merge {name}.new into it, and delete that.")
         return

@@ -144,6 +144,7 @@ def _read_file(survey: Survey, period: Period, keep: Keep) -> None:
 def rejected_examples(survey: Survey) -> str:
     lines = [
         f"row {record.position}, {reason}: {record.payload[:_PAYLOAD_SHOWN]}".replace("\n", " ")
+        + " ..." * (len(record.payload) > _PAYLOAD_SHOWN)
         for reason, record in survey.rejected_samples
     ]
     lines += survey.advice
