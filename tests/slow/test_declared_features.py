@@ -100,6 +100,8 @@ def test_the_example_through_every_command(stream):
     query = "select count(fare_mean_ring1_15min) from features"
     by_flink = lake.run("sql", "--engine", "flink", "--format", "csv", query).stdout
     assert int(by_flink.split()[-1]) == lake.scalar(query) > 0
+    one_row = "select * from features limit 1"  # Flink keeps its plan
+    assert "fare_mean_ring0_60min" in lake.run("sql", "--engine", "flink", one_row).stdout
     assert "hexagons" in lake.run("map").stdout
     lake.run("render", "scripts")
     assert (
@@ -119,6 +121,7 @@ def test_the_example_through_every_command(stream):
     lake.run("backfill", "--yes")
     assert_lookups(lake, reader, changed, {"demand": demand, "cancellations": cancelled})
     assert lake.scalar("select count(fare_mean_ring2) from features_history") > 0
+    assert "fare_mean_ring2_45min" in lake.run("sql", "--engine", "flink", one_row).stdout
     write_namespaces(lake, van={"keep": {"rejected_events": "1d"}})
     lake.run("maintain")
     changed.assert_stored(lake, demand, until=at("11:00"))
@@ -171,7 +174,8 @@ def test_the_most_columns_and_the_widest_ring_and_window(stream):
     lake = stream.lake
     measures = {name: {"field": "fare_amount"} for name in ("a", "b", "c")}
     declared = Declaration([*range(19), 60], [1, 2, 3, 4, 5, 6], measures, resolution=0)
-    made = rides(3, at("10:00"), 3, 6, spread=20)
+    made = rides(3, at("10:00"), 15, 4, spread=20)
+    made += [made[0]._replace(event_time=at(clock)) for clock in ("10:00", "10:14")]
     declared.write(lake, **FOREVER)
     lake.run("load", write_rides(lake, "rides.csv", made), "--side", "demand")
     assert (
@@ -185,6 +189,7 @@ def test_the_most_columns_and_the_widest_ring_and_window(stream):
     lake.run("publish", "start")
     for command in (["verify"], ["verify", "--online"], ["map"], ["dbt", "run"]):
         lake.run(*command)
+    assert lake.scalar("select count(c_mean_ring60) from features_15min") > 0
     lake.run("training-set", "rides.csv", "--out", "set.parquet")
 
     daily = Declaration([0], [1440], resolution=0)
