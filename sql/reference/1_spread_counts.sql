@@ -10,7 +10,7 @@ SELECT
     targets.cell,
     circles.number - 1 AS distance
 FROM minute_counts
-CROSS JOIN UNNEST(h3_grid_disk_distances(minute_counts.cell, ${largest_ring}))  -- noqa: PRS
-    WITH ORDINALITY AS circles (cells, number)
+CROSS JOIN UNNEST(h3_grid_disk_distances(minute_counts.cell, ${largest_ring})) WITH ORDINALITY  -- noqa: PRS,LT05
+    AS circles (cells, number)
 CROSS JOIN UNNEST(circles.cells) AS targets (cell)
 WHERE hexlake_in_area(targets.cell, '${service_area}');

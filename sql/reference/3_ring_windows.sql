@@ -1,11 +1,11 @@
 -- A minute belongs to as many windows as the longest has minutes. Its age is 1 in the one that ends
 -- with it.
--- noqa: disable=LT05
+-- noqa: disable=AL08,LT05
 CREATE TEMPORARY VIEW aged_minutes AS
 SELECT
     hops.*,
     TIMESTAMPDIFF(MINUTE, minute_start, window_end) AS age
-FROM HOP(
+FROM HOP(  -- noqa: PRS,CP02
     TABLE ring_minutes, DESCRIPTOR (minute_time),
     INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 ) AS hops;

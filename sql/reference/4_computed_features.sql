@@ -1,5 +1,5 @@
 -- Rings are counted, because they are smaller near a pentagon.
--- noqa: disable=LT05
+-- noqa: disable=AL08,LT05
 CREATE TEMPORARY VIEW sized_windows AS
 SELECT
     ring_windows.*,

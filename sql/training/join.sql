@@ -48,9 +48,10 @@ sides AS (
     SELECT
         side,
         MIN(event_time) AS named_since
-    FROM UNNEST(ARRAY[
-        '${sides.name}'
-    ]) AS declared (side)
+    FROM
+        UNNEST(ARRAY[
+            '${sides.name}'
+        ]) AS declared (side)
     LEFT JOIN named_events USING (side)
     GROUP BY side
 ),

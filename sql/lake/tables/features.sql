@@ -1,5 +1,5 @@
--- Grain: minute, side, product and cell. A row exists exactly where the largest ring and the longest
--- window hold a count. `hexlake features` lists the columns that follow from the feature set.
+-- Grain: minute, side, product and cell. A row exists exactly where the largest ring and the
+-- longest window hold a count. `hexlake features` lists the columns that follow from the feature set.
 CREATE TABLE IF NOT EXISTS features (
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'End of the windows, exclusive',
     side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
@@ -16,7 +16,7 @@ WITH (
     extra_properties = MAP_CONCAT(MAP_FROM_ENTRIES(ARRAY[
         -- A batch run has a file open for each of its hours, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
-        -- One page to a row group keeps the features' dictionaries small enough for the CPU's cache.
+        -- One page to a row group keeps the dictionaries small enough for the CPU's cache.
         ('write.parquet.page-row-limit', '100000'),
         -- Cells come in ascending runs, which compress as well without the cost of a dictionary.
         ('write.parquet.dict-encoding-enabled.column.cell', 'false'),

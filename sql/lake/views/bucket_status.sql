@@ -9,9 +9,10 @@ WITH logged AS (
         MAX_BY(row_count, revision) AS row_count,
         COUNT_IF(writer = 'stream') > 0 AS was_streamed
     FROM window_log
-    WHERE side IN (
-        '${sides.name}'
-    )
+    WHERE
+        side IN (
+            '${sides.name}'
+        )
     GROUP BY side, window_end
 ),
 

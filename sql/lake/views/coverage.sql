@@ -79,9 +79,10 @@ SELECT
     SUM(filtered_count) AS filtered_count,
     ARRAY_AGG(expired_product) FILTER (WHERE expired_product IS NOT NULL) AS expired_products
 FROM facts
-WHERE side IN (
-    '${sides.name}'
-)
+WHERE
+    side IN (
+        '${sides.name}'
+    )
 GROUP BY side, window_end
 HAVING BOOL_OR(is_covered) AND BOOL_AND(is_stored);
 

@@ -135,9 +135,11 @@ windows AS (
         COUNT_IF(writer = 'stream') > 0 AS was_streamed,
         MAX_BY(logged, revision) AS logged
     FROM facts
-    WHERE window_end <= CURRENT_TIMESTAMP AND side IN (
-        '${sides.name}'
-    )
+    WHERE
+        window_end <= CURRENT_TIMESTAMP
+        AND side IN (
+            '${sides.name}'
+        )
     GROUP BY side, window_end
 )
 

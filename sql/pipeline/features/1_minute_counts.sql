@@ -1,6 +1,6 @@
 -- An actor counts once per minute, in the cell and with the values of its latest event.
 -- Events without an actor are grouped by cell instead, and each of them counts.
--- noqa: disable=LT05
+-- noqa: disable=LT01,LT05
 CREATE TEMPORARY VIEW minute_counts AS
 SELECT
     side,

@@ -9,7 +9,7 @@ SELECT
     window_time AS minute_time,
     hexlake_pack_union(counts) AS counts,
     hexlake_pack_union(${measures.name}_totals) AS ${measures.name}_totals
-FROM HOP(
+FROM HOP(  -- noqa: PRS,CP02
     TABLE tile_minutes, DESCRIPTOR (minute_time),
     INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 )

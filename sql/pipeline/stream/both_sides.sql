@@ -1,3 +1,5 @@
+-- A line that names `sides` is repeated whole, so it must not be broken.
+-- noqa: disable=LT14
 USE `lake`.`${schema}`;
 
 CREATE TEMPORARY VIEW kept_records AS

@@ -22,7 +22,7 @@ SELECT
     SUM(digest) AS digest,
     CAST(0 AS BIGINT) AS row_count,
     SUM(IF(minute_time = window_time, filtered_count, 0)) AS filtered_count
-FROM HOP(
+FROM HOP(  -- noqa: PRS,CP02
     TABLE minute_totals, DESCRIPTOR (minute_time),
     INTERVAL '1' MINUTE, INTERVAL '${longest_interval}' HOUR TO MINUTE
 )

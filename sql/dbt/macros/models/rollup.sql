@@ -62,3 +62,20 @@ GROUP BY bucket_end, side, product, cell
         {%- endfor %}
     {%- endfor %}
 {%- endmacro %}
+
+{# The same values of one row of `features`, as those of a bucket of one minute. #}
+{% macro minute_values(declared) -%}
+    {%- for ring in declared.rings %},
+        ring{{ ring }}_1min AS ring{{ ring }}_mean,
+        ring{{ ring }}_1min AS ring{{ ring }}_max
+    {%- endfor %}
+    {%- for measure in declared.measures %}
+        {%- for ring in declared.rings %}
+            {%- set total = '%s_sum_ring%d' | format(measure.name, ring) %}
+            {%- set count = '%s_count_ring%d' | format(measure.name, ring) %},
+        {{ total }}_1min AS {{ total }},
+        CAST({{ count }}_1min AS BIGINT) AS {{ count }},
+        {{ total }}_1min / NULLIF({{ count }}_1min, 0) AS {{ measure.name }}_mean_ring{{ ring }}
+        {%- endfor %}
+    {%- endfor %}
+{%- endmacro %}

@@ -1,3 +1,5 @@
+{% set side_names = feature_set().sides | join("', '") %}
+
 WITH minutes AS (
     SELECT
         *,
@@ -35,6 +37,6 @@ SELECT
     COALESCE(covered.recent_late, 0) AS recent_late,
     COALESCE(covered.recent_filtered, 0) AS recent_filtered,
     COALESCE(rejected.recent_rejected, 0) AS recent_rejected
-FROM UNNEST(ARRAY['{{ feature_set().sides | join("', '") }}']) AS sides (side)
+FROM UNNEST(ARRAY['{{ side_names }}']) AS sides (side)
 LEFT JOIN covered ON sides.side = covered.side
 LEFT JOIN rejected ON sides.side = rejected.side

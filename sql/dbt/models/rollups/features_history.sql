@@ -18,20 +18,7 @@ minutes AS (
         window_end,
         side,
         product,
-        cell
-        {%- for ring in declared.rings %},
-            ring{{ ring }}_1min AS ring{{ ring }}_mean,
-            ring{{ ring }}_1min AS ring{{ ring }}_max
-        {%- endfor %}
-        {%- for measure in declared.measures %}
-            {%- for ring in declared.rings %}
-                {%- set total = '%s_sum_ring%d' | format(measure.name, ring) %}
-                {%- set count = '%s_count_ring%d' | format(measure.name, ring) %},
-                {{ total }}_1min AS {{ total }},
-                CAST({{ count }}_1min AS BIGINT) AS {{ count }},
-                {{ total }}_1min / NULLIF({{ count }}_1min, 0) AS {{ measure.name }}_mean_ring{{ ring }}
-            {%- endfor %}
-        {%- endfor %}
+        cell{{ minute_values(declared) }}
     FROM {{ source('lake', 'features') }}
     WHERE {{ counts_an_event(declared) }}
 ),

@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  * @param path of the field, or empty on a side without the measure
  * @param equals the text that gives 1 while any other gives 0, or empty for a number
  */
-public record Measure(String column, String path, int decimals, String equals) implements Serializable {
+public record Measure(String column, String path, int decimals, String equals)
+    implements Serializable {
   private static final BigDecimal MOST_UNITS = BigDecimal.valueOf(1L << 40);
   private static final int LONGEST_NUMBER = 400;
   private static final Pattern NUMBER =

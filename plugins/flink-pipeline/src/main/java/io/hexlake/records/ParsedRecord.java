@@ -9,7 +9,13 @@ import java.util.List;
  * @param units the value of each measure in its units, or no list members where there is a problem
  */
 public record ParsedRecord(
-    String problem, long epochMicros, Double lat, Double lng, String actor, String product, List<Long> units) {
+    String problem,
+    long epochMicros,
+    Double lat,
+    Double lng,
+    String actor,
+    String product,
+    List<Long> units) {
   static final ParsedRecord MALFORMED = withProblem("malformed");
   static final ParsedRecord TOO_LARGE = withProblem("too_large");
 

@@ -27,14 +27,21 @@ class RecordParserTest {
        "loc": {"lat": 40.5, "lng": "-73.25"}, "courier.id": 123456789012345678901234567890}""";
 
   private final RecordParser parser =
-      new RecordParser(List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK, List.of());
+      new RecordParser(
+          List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK, List.of());
 
   @Test
   void readsDottedPathsAndIgnoresTheRest() {
     assertThat(parse(MESSAGE))
         .isEqualTo(
             new ParsedRecord(
-                null, 1451624400123000L, 40.5, -73.25, "123456789012345678901234567890", "vän", List.of()));
+                null,
+                1451624400123000L,
+                40.5,
+                -73.25,
+                "123456789012345678901234567890",
+                "vän",
+                List.of()));
   }
 
   /** The file reader's tests use the same table, so the two cannot drift apart. */
@@ -71,7 +78,9 @@ class RecordParserTest {
           .as(line)
           .containsExactly(expected);
       if (parts[0].matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e-?[0-9]+)?|true|false|NaN")) {
-        assertThat(units("{\"a.b\": " + parts[0] + "}", measure)).as(line).containsExactly(expected);
+        assertThat(units("{\"a.b\": " + parts[0] + "}", measure))
+            .as(line)
+            .containsExactly(expected);
       }
     }
   }
@@ -144,7 +153,8 @@ class RecordParserTest {
           random.nextBoolean() ? marks[random.nextInt(marks.length)] : (byte) random.nextInt();
     }
     assertThat(parser.parse(damaged).problem()).isIn(null, "malformed");
-    assertThat(parse("{}")).isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null, List.of()));
+    assertThat(parse("{}"))
+        .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null, List.of()));
   }
 
   private ParsedRecord parse(String message) {

@@ -18,9 +18,15 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  *
  * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER
  */
-record Position(long watermark, long nextTick, Losses.State losses, List<Partition> partitions, StoredEvents.Progress refill)
+record Position(
+    long watermark,
+    long nextTick,
+    Losses.State losses,
+    List<Partition> partitions,
+    StoredEvents.Progress refill)
     implements SourceSplit {
-  static final Position START = new Position(NEVER, NEVER, Losses.State.NONE, List.of(), StoredEvents.Progress.NONE);
+  static final Position START =
+      new Position(NEVER, NEVER, Losses.State.NONE, List.of(), StoredEvents.Progress.NONE);
 
   /** The topic is named as by {@link TopicOptions#label}. */
   record Partition(String topic, int number, long nextOffset, long recordMark) {}

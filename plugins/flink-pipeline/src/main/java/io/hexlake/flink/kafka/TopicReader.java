@@ -87,7 +87,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     LAST_ACTIVITY.set(System.currentTimeMillis());
     long closed = options.closedBefore() > 0 ? options.closedBefore() - 1 : NEVER;
     losses = new Losses(restored.losses(), options.allowedLateness());
-    minutes = new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
+    minutes =
+        new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
     stored = new StoredEvents(options.storedEvents(), restored.refill(), options.measures(), rows);
     consumer = new TopicConsumer(options, losses);
     endOffsets = new EndOffsets(options);
@@ -169,7 +170,12 @@ final class TopicReader implements SourceReader<RowData, Position> {
               options.label(), number, consumer.nextOffset(number), clock.recordMark(number)));
     }
     return List.of(
-        new Position(minutes.watermark(), minutes.nextTick(), losses.state(), partitions, stored.snapshot(checkpointId)));
+        new Position(
+            minutes.watermark(),
+            minutes.nextTick(),
+            losses.state(),
+            partitions,
+            stored.snapshot(checkpointId)));
   }
 
   @Override

@@ -121,7 +121,8 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
             table.get(CLOSED_BEFORE),
             table.get(STORED_EVENTS));
     // Refuses bad paths now, not in a running job.
-    RecordParser unused = new RecordParser(options.fieldPaths(), options.zone(), options.measures());
+    RecordParser unused =
+        new RecordParser(options.fieldPaths(), options.zone(), options.measures());
     return new TopicTable(options);
   }
 

@@ -22,7 +22,8 @@ class PositionTest {
             new Losses.State(30, 70_000, Map.of(1, 500_000L, Losses.WHOLE_TOPIC, 400_000L)),
             List.of(
                 new Position.Partition("rides", 0, 12, 100_000),
-                new Position.Partition("rides@2", 0, 3, 125_000)), new StoredEvents.Progress("s3://bucket/events", 70, false));
+                new Position.Partition("rides@2", 0, 3, 125_000)),
+            new StoredEvents.Progress("s3://bucket/events", 70, false));
     assertThat(serializer.deserialize(serializer.getVersion(), serializer.serialize(position)))
         .isEqualTo(position);
   }
@@ -37,7 +38,8 @@ class PositionTest {
                 119_999,
                 2,
                 new Losses.State(30, 0, Map.of()),
-                List.of(new Position.Partition("rides", 4, 12, 100_000)), StoredEvents.Progress.NONE));
+                List.of(new Position.Partition("rides", 4, 12, 100_000)),
+                StoredEvents.Progress.NONE));
   }
 
   @Test

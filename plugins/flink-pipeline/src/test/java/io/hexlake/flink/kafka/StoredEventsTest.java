@@ -66,7 +66,8 @@ class StoredEventsTest {
   }
 
   private StoredEvents open(StoredEvents.Progress restored) {
-    return new StoredEvents(folder.toUri().toString(), restored, MEASURES, new RecordRows(MEASURES));
+    return new StoredEvents(
+        folder.toUri().toString(), restored, MEASURES, new RecordRows(MEASURES));
   }
 
   private static final class Sent implements ReaderOutput<RowData> {

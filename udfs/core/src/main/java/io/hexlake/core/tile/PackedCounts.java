@@ -37,7 +37,8 @@ public final class PackedCounts {
   private PackedCounts() {}
 
   /** Appends a block. There must be at least one cell, and all must be valid. */
-  static void writeBlock(ByteArrayOutputStream out, long minute, SortedMap<Long, Total> counts, boolean hasUnits) {
+  static void writeBlock(
+      ByteArrayOutputStream out, long minute, SortedMap<Long, Total> counts, boolean hasUnits) {
     int resolution = CellBits.resolution(counts.firstKey());
     checkSameResolution(resolution, CellBits.resolution(counts.lastKey()));
     write(out, resolution + (hasUnits ? WITH_UNITS : 0));
@@ -77,7 +78,8 @@ public final class PackedCounts {
         digits += read(in);
         long count = read(in);
         long zigzag = header >= WITH_UNITS ? read(in) : 0;
-        visitor.visit(minute, ((digits + 1) << unusedBits) - 1, count, (zigzag >>> 1) ^ -(zigzag & 1));
+        visitor.visit(
+            minute, ((digits + 1) << unusedBits) - 1, count, (zigzag >>> 1) ^ -(zigzag & 1));
       }
     }
   }

@@ -82,7 +82,8 @@ class FlatRuleTest {
           bordering.add(Tiles.of(neighbor));
           Offset place = flat.place(neighbor);
           if (neighbor != cell && place != null && place.minus(flat.place(cell)).steps() != 1) {
-            throw new AssertionError("%x and %x are apart around %x".formatted(cell, neighbor, tile));
+            throw new AssertionError(
+                "%x and %x are apart around %x".formatted(cell, neighbor, tile));
           }
         }
       }
