@@ -1,5 +1,6 @@
 -- Grain: minute, side, product and cell. A row exists exactly where the largest ring and the
--- longest window hold a count. `hexlake features` lists the columns that follow from the feature set.
+-- longest window hold a count. `hexlake features` lists the columns, which follow from the feature
+-- set.
 CREATE TABLE IF NOT EXISTS features (
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'End of the windows, exclusive',
     side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
