@@ -25,7 +25,7 @@ def test_a_parquet_time_without_a_zone_is_local(read, zone, hour):
 
 def test_columns_by_number_mean_no_header(read):
     [record] = read(b"x;1709287200;1.5;2.5\n", time="2", lat="3", lng="4", actor="1")
-    assert record[3:] == (TIME.replace(microsecond=0), 1.5, 2.5, "x", None)
+    assert record[3:8] == (TIME.replace(microsecond=0), 1.5, 2.5, "x", None)
 
 
 def test_a_stray_quote_costs_one_line_and_positions_stay_true(read):
@@ -60,8 +60,8 @@ def test_json_values_of_the_wrong_kind(read):
         b"null",
     ]
     records = read(b"\n".join(lines))
-    assert records[0][4:] == (1.5, 2, "12345678901234567890123", None)
-    assert records[1][2:] == (None, None, None, None, None, "late")
+    assert records[0][4:8] == (1.5, 2, "12345678901234567890123", None)
+    assert records[1][2:8] == (None, None, None, None, None, "late")
     assert [record.problem for record in records[2:]] == ["malformed"] * 4
 
 

@@ -42,7 +42,7 @@ NEW_YORK = ZoneInfo("America/New_York")
 
 
 def values(records):
-    return [record[3:] for record in records]
+    return [record[3:8] for record in records]
 
 
 def comma(number):
