@@ -21,7 +21,7 @@ from hexlake.services.stack import Stack
 # These use no setting, so they work while the settings are broken.
 _NO_SETTINGS = ("down", "logs", "init")
 
-# Every command can safely run again after Ctrl-C, except for a user's own statements.
+# What Ctrl-C says. A user's own statements may not be safe to run twice.
 _AFTER_OTHERS = "Run the command again to complete it."
 _AFTER_SQL = "The running query is cancelled. Earlier statements have taken effect."
 
