@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>hexlake-trino</artifactId>
-  <description>H3 functions for Trino, as one jar for a plugin folder of its own.</description>
+  <description>H3 functions and the kernel for Trino, as one jar for a plugin folder of its own.</description>
 
   <properties>
     <maven.compiler.release>24</maven.compiler.release>

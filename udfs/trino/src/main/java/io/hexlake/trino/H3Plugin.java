@@ -15,6 +15,8 @@ public final class H3Plugin implements Plugin {
         EdgesFunctions.class,
         VerticesFunctions.class,
         MeasuresFunctions.class,
-        RegionsFunctions.class);
+        RegionsFunctions.class,
+        CountsFunctions.class,
+        KernelFunctions.class);
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 final class Values {
   static final String CELLS = "array(bigint)";
 
-  private static final ArrayType LONGS = new ArrayType(BIGINT);
+  static final ArrayType LONGS = new ArrayType(BIGINT);
 
   private Values() {}
 
@@ -71,7 +71,7 @@ final class Values {
     return array(LONGS, members, (builder, member) -> LONGS.writeObject(builder, longs(member)));
   }
 
-  private static <T> Block array(Type type, List<T> members, BiConsumer<BlockBuilder, T> write) {
+  static <T> Block array(Type type, List<T> members, BiConsumer<BlockBuilder, T> write) {
     if (members == null) {
       return null;
     }

@@ -128,6 +128,10 @@ public final class FeatureSet {
     return windows.length;
   }
 
+  int window(int index) {
+    return windows[index];
+  }
+
   /** The index of the smallest ring that holds a cell at this distance. */
   int firstRing(int distance) {
     return firstAtLeast(rings, distance);

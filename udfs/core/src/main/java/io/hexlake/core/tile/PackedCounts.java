@@ -9,7 +9,7 @@ import java.util.SortedMap;
 /**
  * Sparse counts as bytes, about three to a count. Two packs joined end to end are a pack.
  *
- * <p>This format is held in checkpoints and savepoints, so it must stay readable. A pack is a row
+ * <p>This format is held in checkpoints, savepoints and the lake, so it must stay readable. A pack is a row
  * of blocks, one per minute, in unsigned LEB128 numbers:
  *
  * <pre>

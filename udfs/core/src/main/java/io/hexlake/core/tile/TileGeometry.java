@@ -10,6 +10,21 @@ sealed interface TileGeometry permits FlatTile, CurvedTile {
   /** The tile's cell with this rank, in ascending order. */
   long cell(int rank);
 
+  /** The rank of a cell of this tile. */
+  default int rank(long cell) {
+    int low = 0;
+    int high = cellCount() - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (cell(middle) < cell) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   /** Roughly how much memory this holds. */
   int weightInBytes();
 }

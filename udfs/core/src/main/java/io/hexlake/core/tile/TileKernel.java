@@ -75,6 +75,13 @@ public final class TileKernel {
     }
   }
 
+  /** The values of one cell, quiet or not, from finished sums. Valid until the next call. */
+  float[] valuesAt(DiskSums sums, int rank) {
+    sums.read(rank, features.ringCount() - 1, sumByLayer);
+    divide(sums, rank);
+    return values;
+  }
+
   private static Formula[] formulasOf(FeatureSet features, int ring) {
     return IntStream.range(0, features.size())
         .filter(position -> features.columns().get(position).ring() == ring)
@@ -99,7 +106,7 @@ public final class TileKernel {
         });
   }
 
-  private DiskSums emptySums(TileGeometry geometry) {
+  DiskSums emptySums(TileGeometry geometry) {
     if (geometry instanceof FlatTile flat) {
       if (runningSums == null || !runningSums.fits(flat)) {
         runningSums = new RunningSums(features, flat.shape());
@@ -115,7 +122,7 @@ public final class TileKernel {
     return sumByLayer[features.layer(FeatureSet.COUNTS, features.windowCount() - 1)] != 0;
   }
 
-  /** The largest ring comes first, because {@link #isOccupied} has just read it. */
+  /** The largest ring comes first, because the caller has just read it. */
   private void divide(DiskSums sums, int rank) {
     for (int ring = features.ringCount() - 1; ring >= 0; ring--) {
       if (ring < features.ringCount() - 1) {
