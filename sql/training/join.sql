@@ -29,30 +29,15 @@ known_minutes AS (
     GROUP BY window_end
 ),
 
-named_events AS (
-    SELECT
-        side,
-        event_time
-    FROM events
-    WHERE product <> 'any'
-    UNION ALL
-    SELECT
-        side,
-        DATE_ADD('minute', minute_of_hour, hour_start) AS event_time
-    FROM expired_hours
-    CROSS JOIN UNNEST(minutes)
-    WHERE table_name = 'events' AND product <> 'any'
-),
-
 sides AS (
     SELECT
         side,
-        MIN(event_time) AS named_since
+        MIN(IF(product <> 'any', minute_start)) AS named_since
     FROM
         UNNEST(ARRAY[
             '${sides.name}'
         ]) AS declared (side)
-    LEFT JOIN named_events USING (side)
+    LEFT JOIN event_minutes USING (side)
     GROUP BY side
 ),
 

@@ -27,6 +27,8 @@ sources:
         description: The minutes that lie in the span of a load.
       - name: unknown_windows
         description: The windows that may lack records which Kafka lost.
+      - name: counts_only_hours
+        description: The hours that have counts, and are meant to have no feature rows.
       - name: window_log
         description: What the features of each minute were computed from.
       - name: expired_hours

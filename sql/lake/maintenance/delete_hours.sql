@@ -1,6 +1,7 @@
 DELETE FROM ${table}
 WHERE
-    ${time_column} >= TIMESTAMP '${from} UTC' + INTERVAL '${lead_minutes}' MINUTE
+    ${is_data}
+    AND ${time_column} >= TIMESTAMP '${from} UTC' + INTERVAL '${lead_minutes}' MINUTE
     AND ${time_column} < TIMESTAMP '${to} UTC' + INTERVAL '${lead_minutes}' MINUTE
     AND (
         side,

@@ -26,7 +26,7 @@ minutes AS (
 )
 
 SELECT
-    '${table}' AS table_name,
+    '${kept_name}' AS table_name,
     chosen.side,
     chosen.product,
     chosen.hour_start,

@@ -1,5 +1,8 @@
 SELECT
-    COALESCE(product, 'any') AS product,
-    COUNT(*) AS row_count
-FROM ${table}
-GROUP BY 1;
+    product,
+    SUM(row_count) AS row_count
+FROM (
+    ${summary}
+)
+CROSS JOIN UNNEST(minutes)
+GROUP BY product;

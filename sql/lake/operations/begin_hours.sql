@@ -11,6 +11,7 @@ WITH windows AS (
         side = '${side}'
         AND window_end >= TIMESTAMP '${from} UTC'
         AND window_end < TIMESTAMP '${to} UTC'
+        AND NOT is_counts_only
 )
 
 SELECT

@@ -1,6 +1,9 @@
 SELECT
     side,
-    COUNT_IF("${measures.name}" IS NULL) AS ${measures.name}_missing
-FROM events
-WHERE source LIKE 'kafka:%'
+    SUM(row_count - value_counts[${measures.position}]) AS ${measures.name}_missing
+FROM (
+    ${event_summary}
+)
+CROSS JOIN UNNEST(minutes)
+WHERE origin = 'kafka'
 GROUP BY side;

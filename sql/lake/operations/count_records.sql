@@ -1,12 +1,15 @@
 -- How many records of each file are stored. The reason is NULL for events.
 SELECT
     side,
-    source,
+    origin AS source,
     NULL AS reason,
-    COUNT(*) AS records
-FROM events
-WHERE source LIKE 'file:%'
-GROUP BY side, source
+    SUM(row_count) AS records
+FROM (
+    ${event_summary}
+)
+CROSS JOIN UNNEST(minutes)
+WHERE origin LIKE 'file:%'
+GROUP BY side, origin
 UNION ALL
 SELECT
     side,

@@ -1,12 +1,15 @@
 WITH counts AS (
     SELECT
         side,
-        COUNT(*) AS events,
-        COUNT_IF(is_late) AS late,
+        SUM(row_count) AS events,
+        SUM(late_count) AS late,
         0 AS rejected,
         0 AS filtered
-    FROM events
-    WHERE source LIKE 'kafka:%'
+    FROM (
+        ${event_summary}
+    )
+    CROSS JOIN UNNEST(minutes)
+    WHERE origin = 'kafka'
     GROUP BY side
     UNION ALL
     SELECT

@@ -14,6 +14,9 @@ USING (
             AND source = '${source}'
             AND event_time >= TIMESTAMP '${from} UTC'
             AND event_time < TIMESTAMP '${to} UTC'
+            -- These only spare Trino the files of other periods.
+            AND event_time >= TIMESTAMP '${first_day} UTC'
+            AND event_time < TIMESTAMP '${after_last_day} UTC'
         GROUP BY DATE_TRUNC('day', event_time)
     )
 

@@ -1,9 +1,14 @@
 -- A fresh stream writes no window at or before these.
 WITH stored AS (
     SELECT
+        "partition".side,
+        data.window_end.max AS window_end
+    FROM "features$partitions"
+    UNION ALL
+    SELECT
         side,
         window_end
-    FROM features
+    FROM packed_counts
     UNION ALL
     SELECT
         side,

@@ -5,5 +5,6 @@ WHERE
     side = '${side}'
     AND window_end >= TIMESTAMP '${from} UTC'
     AND window_end < TIMESTAMP '${to} UTC'
+    AND NOT is_counts_only
     AND (digest > 0 OR stored_rows > 0)
 ORDER BY hour_start;

@@ -7,3 +7,6 @@ WHERE side = '${side}' AND source = '${source}';
 
 DELETE FROM rejected_events
 WHERE side = '${side}' AND source = '${source}';
+
+DELETE FROM counts_only_marks
+WHERE load_id = '${load_id}';

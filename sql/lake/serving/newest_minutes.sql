@@ -1,4 +1,5 @@
 -- The newest covered minute of each side. A quiet minute of a load has no status.
+-- One whose rows were left out on purpose cannot be served either.
 WITH covered AS (
     SELECT
         side,
@@ -14,5 +15,11 @@ SELECT
     COALESCE(stored_rows, 0) AS row_count,
     COALESCE(digest, 0) AS digest,
     covered.is_stale
+    OR (side, DATE_TRUNC('hour', window_end)) IN (
+        SELECT
+            side,
+            hour_start
+        FROM counts_only_hours
+    ) AS is_stale
 FROM covered
 LEFT JOIN window_status USING (side, window_end);

@@ -1,7 +1,7 @@
 SELECT
     side,
     product
-FROM events
+FROM event_minutes
 UNION DISTINCT
 SELECT
     side,

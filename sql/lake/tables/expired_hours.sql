@@ -2,7 +2,7 @@
 -- row stands in for the hour: whatever the table still holds of it, or gets later, is ignored.
 -- An hour has the events from its start on, and the windows that end after its start.
 CREATE TABLE IF NOT EXISTS expired_hours (
-    table_name VARCHAR NOT NULL COMMENT 'events, features, features_15min or features_hourly',
+    table_name VARCHAR NOT NULL COMMENT 'events, counts, features or a rollup',
     side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     product VARCHAR NOT NULL COMMENT 'As in that table',
     hour_start TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'Start of the hour',

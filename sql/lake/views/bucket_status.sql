@@ -27,6 +27,13 @@ minutes AS (
         COALESCE(row_count, 0) AS row_count
     FROM coverage
     FULL JOIN logged USING (side, window_end)
+    WHERE
+        (side, DATE_TRUNC('hour', window_end)) NOT IN (
+            SELECT
+                side,
+                hour_start
+            FROM counts_only_hours
+        )
 ),
 
 buckets AS (

@@ -1,5 +1,5 @@
 -- Grain: side and minute. Where this has a row that is not stale, a cell without features is quiet,
--- unless its product has expired. Where it has none, nothing is known.
+-- unless its product has expired or has only counts. Where it has none, nothing is known.
 CREATE OR REPLACE VIEW coverage AS
 -- A quiet minute has no status, and nothing that could be missing or stale.
 WITH loaded AS (
@@ -30,10 +30,52 @@ statuses AS (
     FROM window_status
 ),
 
+product_minutes AS (
+    SELECT
+        side,
+        product,
+        minute_start,
+        DATE_DIFF(
+            'minute',
+            minute_start,
+            LEAD(minute_start) OVER (PARTITION BY side, product ORDER BY minute_start)
+        ) AS minutes_to_next
+    FROM event_minutes
+    WHERE side IN (SELECT side FROM counts_only_marks)
+),
+
+product_windows AS (
+    SELECT
+        side,
+        product,
+        DATE_ADD('minute', age, minute_start) AS window_end
+    FROM product_minutes
+    CROSS JOIN UNNEST(
+        SEQUENCE(1, LEAST(${longest_window}, COALESCE(minutes_to_next, ${longest_window})))
+    ) AS ages (age)
+    WHERE minutes_to_next IS DISTINCT FROM 0
+),
+
+-- The windows that would have rows of a product, had they not expired or been left out.
+absent AS (
+    SELECT
+        side,
+        product,
+        DATE_ADD('minute', minute_of_hour + 1, hour_start) AS window_end
+    FROM expired_hours
+    CROSS JOIN UNNEST(minutes)
+    WHERE table_name = 'features'
+    UNION ALL
+    SELECT product_windows.*
+    FROM product_windows
+    INNER JOIN counts_only_hours AS marked
+        ON product_windows.side = marked.side AND DATE_TRUNC('hour', window_end) = hour_start
+),
+
 expired AS (
     SELECT
         side,
-        DATE_ADD('minute', minute_of_hour + 1, hour_start) AS window_end,
+        window_end,
         FALSE AS is_covered,
         0 AS event_count,
         0 AS late_count,
@@ -41,9 +83,7 @@ expired AS (
         TRUE AS is_stored,
         FALSE AS is_stale,
         product AS expired_product
-    FROM expired_hours
-    CROSS JOIN UNNEST(minutes)
-    WHERE table_name = 'features'
+    FROM absent
 ),
 
 lost AS (

@@ -4,10 +4,12 @@ WITH stored AS (
     SELECT
         side,
         product,
-        window_end,
-        COUNT(*) AS row_count
-    FROM features
-    GROUP BY side, product, window_end
+        minute_start AS window_end,
+        row_count
+    FROM (
+        ${feature_summary}
+    )
+    CROSS JOIN UNNEST(minutes)
 ),
 
 expired AS (

@@ -1,18 +1,5 @@
--- Grain: side and minute. A load that covers a lost minute is taken to have its records.
+-- Grain: side and minute.
 CREATE OR REPLACE VIEW unknown_windows AS
-WITH lost_minutes AS (
-    SELECT
-        side,
-        window_end
-    FROM window_log
-    WHERE writer = 'loss'
-    EXCEPT
-    SELECT
-        side,
-        window_end
-    FROM loaded_minutes
-)
-
 SELECT DISTINCT
     side,
     DATE_ADD('minute', age, window_end) AS window_end

@@ -1,6 +1,6 @@
 -- The windows that must stay as they are: those whose rows have expired, and those that would need
 -- expired events. The last minute of an hour starts 59 minutes into it.
-CREATE TEMPORARY VIEW frozen_periods AS
+CREATE TEMPORARY VIEW IF NOT EXISTS frozen_periods AS
 SELECT
     product,
     hour_start,

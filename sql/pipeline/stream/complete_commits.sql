@@ -1,5 +1,5 @@
 -- A sink that is restored from a checkpoint first makes the commits which were pending then, unless
--- its table has them. This job has the stream's four sinks and gives them no row, so it does that
+-- its table has them. This job has the stream's five sinks and gives them no row, so it does that
 -- and ends.
 SET 'execution.runtime-mode' = 'streaming';
 SET 'pipeline.name' = '${job_name}';
@@ -18,6 +18,10 @@ BEGIN
 
     INSERT INTO rejected_events_sink
     SELECT * FROM rejected_events
+    WHERE FALSE;
+
+    INSERT INTO counts_sink
+    SELECT * FROM packed_counts
     WHERE FALSE;
 
     INSERT INTO features_sink

@@ -39,6 +39,9 @@ BEGIN
     FROM kept_records
     WHERE reason IS NOT NULL;
 
+    INSERT INTO counts_sink
+    SELECT * FROM default_catalog.`${sides.name}`.packed_minutes;
+
     INSERT INTO features_sink
     SELECT * FROM computed_features;
 

@@ -97,6 +97,11 @@ def split(script: str, origin: str = "") -> Iterator[Statement]:
         first = last + 1
 
 
+def without_comments(script: str) -> list[str]:
+    """The script's words, texts and signs."""
+    return [text for kind, text in _Lexer().get_tokens(script) if kind not in _SKIPPED]
+
+
 def _separators(words: list[str]) -> Iterator[int]:
     """The places of the semicolons that end a statement."""
     padded, depth = [*words, "", ""], 0

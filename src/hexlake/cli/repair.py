@@ -30,6 +30,8 @@ def backfill(
         stack, period if start or end else None, may_drop=yes
     ).items():
         print(f"{side}: {plural(done.hours, 'hour')} recomputed, {plural(done.rows, 'row')}")
+        if done.minutes_counted and not done.hours:
+            print(f"{side}: {plural(done.minutes_counted, 'minute')} counted again")
 
 
 def verify(

@@ -105,9 +105,12 @@ def _show_schema(schema: dict[str, Any]) -> None:
     for side, hours in schema["stale_hours"].items():
         detail = f" ({first_few([show_time(hour) for hour in hours], 6)} UTC)" if hours else ""
         print(f"  {side}: {plural(len(hours), 'stale hour')}{detail}")
+        if others := set(schema["stale_counts"][side]) - set(hours):
+            print(f"  {side}: {plural(len(others), 'more hour')} with stale counts")
     if schema["service_area_changed"]:
         print("The service area setting differs from the one that the features were made with.")
-    if schema["service_area_changed"] or any(schema["stale_hours"].values()):
+    stale = [*schema["stale_hours"].values(), *schema["stale_counts"].values()]
+    if schema["service_area_changed"] or any(stale):
         print("`hexlake backfill` recomputes what is stale.")
     if schema["feature_set_problem"]:
         print(printable(schema["feature_set_problem"]))

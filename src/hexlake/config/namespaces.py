@@ -15,7 +15,11 @@ NAMESPACES_FILE = "catalogs/namespaces.yml"
 #: Of the products that no prefix matches.
 NO_NAMESPACE = "(none)"
 
-KeptTable = Literal["events", "rejected_events", "features", "features_15min", "features_hourly"]
+KeptTable = Literal[
+    "events", "rejected_events", "counts", "features", "features_15min", "features_hourly"
+]
+
+_TIERS: tuple[KeptTable, ...] = ("events", "features", "features_15min", "features_hourly")
 
 
 def _length(value: object) -> timedelta | None:
@@ -40,6 +44,13 @@ class Namespace(BaseModel):
     prefixes: Annotated[list[str], Field(min_length=1)]
     keep: dict[KeptTable, Length] = {}
     accept_back: Length = None
+
+    def length_of(self, table: KeptTable) -> timedelta | None:
+        """None is forever. Unless they are named, the counts stay as long as any tier."""
+        if table != "counts" or table in self.keep:
+            return self.keep.get(table)
+        lengths = [self.keep.get(tier) for tier in _TIERS]
+        return None if None in lengths else max(length for length in lengths if length is not None)
 
 
 _KEEP_ALL = Namespace(prefixes=[""])

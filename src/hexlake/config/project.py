@@ -1,6 +1,7 @@
 """Where the SQL and configuration come from: a project folder, else the package."""
 
 import os
+import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 PACKAGED = _PACKAGE / "packaged" if (_PACKAGE / "packaged").is_dir() else _PACKAGE.parent.parent
 
 DEMO_SCHEMA = "demo"
+JOBS_FILE = "sql/jobs.toml"
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,14 @@ class Project:
             return path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise HexlakeError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+    def jobs(self) -> dict[str, Any]:
+        """The project's jobs, and the packaged ones that it does not define."""
+        try:
+            packaged = tomllib.loads((PACKAGED / JOBS_FILE).read_text(encoding="utf-8"))
+            return packaged | tomllib.loads(self.read(JOBS_FILE))
+        except tomllib.TOMLDecodeError as error:
+            raise HexlakeError(f"{JOBS_FILE} is not valid TOML: {error}.") from error
 
     def render(self, name: str, values: Values) -> str:
         return fill(self.read(name), values, name)

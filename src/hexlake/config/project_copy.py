@@ -19,6 +19,7 @@ _FILES = (SETTINGS_FILE, "dbt_project.yml", "profiles.yml")
 _INTERNAL = (
     *("sql/lake/operations", "sql/lake/maintenance", "sql/lake/serving", "sql/lake/migrations"),
     *("sql/lake/views", "sql/lake/schema.sql", "sql/online", "sql/cache", "sql/demo", "sql/map"),
+    *("sql/lake/counts", "sql/lake/summaries"),
     *("sql/queries/find_missing.sql", "sql/training/stage.sql", "sql/training/drop.sql"),
 )
 

@@ -8,7 +8,8 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import Statement
 from hexlake.base.templates import Values
 from hexlake.clients.flink_gateway import Session
-from hexlake.lake.jobs import JOBS_FILE, job_files, job_statements
+from hexlake.config.project import JOBS_FILE
+from hexlake.lake.jobs import job_files, job_statements
 from hexlake.lake.schema import Schema
 
 _NOT_PLANNABLE = re.compile(

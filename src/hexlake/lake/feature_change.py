@@ -57,7 +57,7 @@ def check(schema: Schema, *, may_drop: bool) -> None:
                 f"{measure.definition} needs a new name. Rename [measures.{measure.name}]."
             )
     for side in wanted.sides:
-        if side not in schema.sides and schema.run("expired_events", side=side):
+        if side not in schema.sides and schema.run("expired_events", side=side, uses_counts=False):
             raise HexlakeError(
                 f"The side {side} was dropped, and events of it have expired, so its features "
                 f"cannot be made again. Give [sides.{side}] a new name."
@@ -102,7 +102,9 @@ def adopt(writer: Writer) -> None:
         measures = (*schema.record.retired, *schema.features.measures)
         without = replace(schema.features, measures=())
         schema.write_record(FeatureRecord(without, is_changing=True, retired=measures))
-        table_columns.drop_measures(writer, measures)
+        if measures:
+            schema.create_views()  # they read the measures' columns
+            table_columns.drop_measures(writer, measures)
         schema.write_record(replace(schema.record, retired=()))
         _apply(writer, wanted)
         finish(schema)

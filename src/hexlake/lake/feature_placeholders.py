@@ -1,4 +1,4 @@
-"""The placeholders that follow from a schema's feature set. docs/own-sql.md lists them."""
+"""The placeholders that follow from a schema's feature set. docs/sql.md lists them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -54,14 +54,21 @@ def _groups(columns: Sequence[Column]) -> Members:
 
 
 def _measures(features: FeatureSet) -> Members:
-    """`hexlake_totals` gives a count and a sum for each measure, and SQL counts from 1."""
+    """`hexlake_totals` gives a count and a sum for each measure, and SQL counts from 1.
+
+    An entry of `hexlake_unpack` has the same, after a cell and its count.
+    """
     return [
         {
             "name": measure.name,
             "decimals": measure.decimals,
+            "position": number + 1,
             "scale": 10**measure.decimals,
+            "unit": f"{10**-measure.decimals:.{measure.decimals}f}",
             "count_index": 2 * number + 1,
             "sum_index": 2 * number + 2,
+            "count_entry": 2 * number + 3,
+            "sum_entry": 2 * number + 4,
         }
         for number, measure in enumerate(features.measures)
     ]
@@ -69,6 +76,7 @@ def _measures(features: FeatureSet) -> Members:
 
 def _columns(record: FeatureRecord, columns: Sequence[Column]) -> Members:
     scales = {measure.name: 10**measure.decimals for measure in record.features.measures}
+    positions = {column: number for number, column in enumerate(record.features.columns, start=1)}
     spans = defaultdict(list)
     for number, span in enumerate(record.unknown):
         for name in span.names:
@@ -76,6 +84,7 @@ def _columns(record: FeatureRecord, columns: Sequence[Column]) -> Members:
     return [
         {
             "name": column.name,
+            "position": positions[column],
             "meaning": column.meaning,
             "measure": column.measure,
             "statistic": column.statistic,
@@ -96,6 +105,7 @@ def _spans(unknown: Sequence[Unknown]) -> Members:
         {
             "number": number,
             "side": span.side,
+            "names": ",".join(span.names),
             "after_minute": span.after_minute,
             "through_minute": span.through_minute,
             "has_product": _has_product(span),

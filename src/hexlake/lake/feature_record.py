@@ -49,7 +49,7 @@ class FeatureRecord:
     retired: tuple[Measure, ...] = ()
     unrecorded: tuple[Unrecorded, ...] = ()
 
-    #: Columns that were added when the events of these windows had expired.
+    #: Columns that were added when the events and counts of these windows had expired.
     beyond_events: tuple[Unknown, ...] = ()
 
     @classmethod

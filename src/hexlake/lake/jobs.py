@@ -1,29 +1,36 @@
 """The Flink jobs that `sql/jobs.toml` defines, as statements ready to submit."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import Statement
 from hexlake.base.templates import Value, Values
-from hexlake.config.project import PACKAGED
+from hexlake.config.project import JOBS_FILE
 from hexlake.lake.schema import Schema
 
-JOBS_FILE = "sql/jobs.toml"
+# A project's jobs may be older than the counts. Each file here is followed by one that they need.
+_FOR_COUNTS = {
+    "sql/pipeline/stream/window_log.sql": "sql/pipeline/stream/packed_counts.sql",
+    "sql/pipeline/stream/sinks.sql": "sql/pipeline/stream/counts_sink.sql",
+}
 
 #: A file's name, and the side that it runs for if it is in a `for_each_side`.
 JobFile = tuple[str, str | None]
 
 
 def job_files(schema: Schema) -> dict[str, list[JobFile]]:
-    """The project's jobs, and the packaged ones that it does not define."""
-    try:
-        jobs = tomllib.loads((PACKAGED / JOBS_FILE).read_text(encoding="utf-8"))
-        jobs |= tomllib.loads(schema.project.read(JOBS_FILE))
-    except tomllib.TOMLDecodeError as error:
-        raise HexlakeError(f"{JOBS_FILE} is not valid TOML: {error}.") from error
-    return {job: list(_expand(job, entries, schema.sides)) for job, entries in jobs.items()}
+    return {
+        job: list(_with_counts(list(_expand(job, entries, schema.sides))))
+        for job, entries in schema.project.jobs().items()
+    }
+
+
+def _with_counts(files: list[JobFile]) -> Iterator[JobFile]:
+    for name, side in files:
+        yield name, side
+        if name in _FOR_COUNTS and (_FOR_COUNTS[name], side) not in files:
+            yield _FOR_COUNTS[name], side
 
 
 def _expand(

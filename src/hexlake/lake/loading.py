@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from itertools import combinations
 
 from hexlake.base.background import in_background
@@ -21,12 +21,17 @@ from hexlake.lake.loads import (
     windows_touched,
 )
 from hexlake.lake.recompute import Recomputed, recompute
+from hexlake.lake.schema import Schema
+from hexlake.lake.summaries import summarise
 from hexlake.lake.writer import Writer
 from hexlake.reading.staging import Staging
 from hexlake.reading.survey import Survey
 
 # Each task keeps a Parquet file open for every day of its job, so this bounds the heap.
+# The files of a small load stay nearly empty, so it may have more of them.
 DAYS_PER_JOB = 64
+_DAYS_PER_SMALL_JOB = 366
+_SMALL_LOAD_ROWS = 500_000
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,10 @@ def store(
     period: Period,
     *,
     replace: bool,
+    counts_only: bool,
 ) -> Outcome:
     schema = writer.schema
-    days = _day_groups(sorted({day for survey in surveys for day in survey.days}))
+    days = _day_groups(surveys)
     writer.prepare_job("ingest", side=side, may_be_stored=False, **days[0].placeholders())
     loads = read_loads(schema)
     ids = [load_id(side, survey.file.source) for survey in surveys]
@@ -63,6 +69,8 @@ def store(
     for load in earlier:
         if replace or load.state == "unloading":
             _remove_records(writer, load)
+    if earlier:
+        summarise(schema, "events")
     before = count_records(schema) if earlier else defaultdict(Counter)
     started_at = datetime.now(UTC)
     shared: Values = {**period.placeholders(), "side": side, "started_at": started_at}
@@ -81,12 +89,14 @@ def store(
                 last_event=last,
                 **run,
             )
+            if counts_only and survey.time_range:
+                _mark_counts_only(schema, side, str(run["load_id"]), survey.time_range)
         ranges = [survey.time_range for survey in surveys if survey.time_range]
         _ingest(writer, side, staging, days, may_be_stored=any(before[each] for each in ids))
-    counted = in_background(count_records, schema)
     features = _recompute(writer, side, [*ranges, *(s for load in earlier for s in load.spans)])
+    counted = in_background(count_records, schema)
     for run in runs:
-        schema.run("finish_load", **run)
+        schema.run("finish_load", first_day=days[0].start, after_last_day=days[-1].end, **run)
 
     after = counted.result()
     added: Counter[str | None] = Counter()
@@ -154,10 +164,21 @@ def _remove_records(writer: Writer, load: Load) -> None:
         writer.schema.run("remove_records", load_id=load.id, side=load.side, source=load.source)
 
 
-def _day_groups(days: list[date]) -> list[Period]:
+def _mark_counts_only(schema: Schema, side: str, identity: str, span: Span) -> None:
+    """Before the events are stored, so that no other command takes their hours for stale."""
+    if touched := windows_touched(schema, [span]):
+        summarise(schema, "features")
+        values = touched.whole_hours().placeholders()
+        schema.run("mark_counts_only", side=side, load_id=identity, **values)
+
+
+def _day_groups(surveys: Sequence[Survey]) -> list[Period]:
     """The period of each job that stores events."""
+    days = sorted({day for survey in surveys for day in survey.days})
+    is_small = sum(survey.rows for survey in surveys) <= _SMALL_LOAD_ROWS
+    size = _DAYS_PER_SMALL_JOB if is_small else DAYS_PER_JOB
     starts = [datetime.combine(day, time(), UTC) for day in days] or [Period().start]
-    groups = [starts[first : first + DAYS_PER_JOB] for first in range(0, len(starts), DAYS_PER_JOB)]
+    groups = [starts[first : first + size] for first in range(0, len(starts), size)]
     return [Period(group[0], group[-1] + timedelta(days=1)) for group in groups]
 
 

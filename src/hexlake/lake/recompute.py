@@ -1,7 +1,8 @@
-"""Recomputes whole hours of `features` from `events`."""
+"""Recomputes the counts, and whole hours of `features`, from `events`."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +11,10 @@ from hexlake.base.console import first_few, plural, say, step, warn
 from hexlake.base.period import HOUR, Period, show_time
 from hexlake.base.templates import Values
 from hexlake.lake.frozen_windows import Frozen
+from hexlake.lake.recounting import recount
+from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import first_open_window, first_owned_window
+from hexlake.lake.summaries import MOST_ROWS_READ, summarise
 from hexlake.lake.unknown_features import narrow
 from hexlake.lake.writer import Writer
 
@@ -25,12 +29,13 @@ class Recomputed:
 
     #: The products whose features stayed as they were somewhere, because of retention.
     frozen: Sequence[str] = ()
+    minutes_counted: int = 0
 
     def mention_frozen(self) -> None:
         if self.frozen:
             warn(
                 f"Retention has removed data of this period, for {first_few(self.frozen)}. "
-                "Features and rollups that would need the removed events stay as they are."
+                "The counts, features and rollups that would need it stay as they are."
             )
 
 
@@ -39,33 +44,51 @@ def recompute(
 ) -> Recomputed:
     """Recomputes the stale hours that the period touches. It can be killed and run again."""
     schema = writer.schema
+    summarised = in_background(summarise, schema)
     stream_start = first_open_window(schema, side)
     if not even_if_fresh and (freed := narrow(schema, side, stream_start)):
         period = Period(min(period.start, freed.start), max(period.end, freed.end))
     period = period.whole_hours().until_now()
-    revisions = in_background(schema.run, "next_revision")
     frozen = Frozen(schema, side, period)
+    summarised.result()
+    if even_if_fresh:
+        schema.run("unmark_counts_only", side=side, **period.placeholders())
     if frozen.has_expired_minutes and not schema.record.is_changing:
         values = {"side": side, "even_if_fresh": even_if_fresh, **period.placeholders()}
         if schema.run("restore_hours", **values)[0]["rows"]:
             # An expired hour's windows lie in two partitions.
             period = Period(period.start - HOUR, period.end + HOUR).until_now()
             frozen = Frozen(schema, side, period)
-    if stream_start and (limit := first_owned_window(schema, stream_start)) < period.end:
-        left = Period(max(period.start, limit), period.end)
-        if schema.run("stale_hours", side=side, **left.placeholders()):
-            since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
-            say(
-                f"The stream owns the {side} hours{since}, so they stay stale for now. Run "
-                "`hexlake backfill` once it has passed them, or after `hexlake stream reset`."
-            )
-        period = Period(period.start, limit)
-    # One is skipped: a stream may have taken it, and not logged anything yet.
-    revision = revisions.result()[0]["revision"] + 1
+    if stream_start:
+        period = _before_stream(schema, side, period, first_owned_window(schema, stream_start))
+    counted = in_background(recount, schema, side, period, even_if_fresh=even_if_fresh)
+    done = _recompute_features(writer, side, period, frozen, even_if_fresh)
+    with step(f"Counting the {side} events") if not counted.done() else nullcontext():
+        return replace(done, frozen=frozen.products, minutes_counted=counted.result())
+
+
+def _before_stream(schema: Schema, side: str, period: Period, limit: datetime) -> Period:
+    if limit >= period.end:
+        return period
+    left = Period(max(period.start, limit), period.end)
+    if any(row["is_stale"] for row in schema.run("stale_hours", side=side, **left.placeholders())):
+        since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
+        say(
+            f"The stream owns the {side} hours{since}, so they stay stale for now. Run "
+            "`hexlake backfill` once it has passed them, or after `hexlake stream reset`."
+        )
+    return Period(period.start, limit)
+
+
+def _recompute_features(
+    writer: Writer, side: str, period: Period, frozen: Frozen, even_if_fresh: bool
+) -> Recomputed:
+    schema = writer.schema
     if period.end - period.start <= HOURS_PER_JOB * HOUR:
         writer.prepare_job(frozen.job(period), **_job_values(side, period))
-    # Only now, because a stream may have added to these hours until it left them.
     stored_files = in_background(schema.run, "feature_files", side=side)
+    # One is skipped: a stream may have taken it, and not logged anything yet.
+    revision = schema.run("next_revision")[0]["revision"] + 1
     claimed = schema.run(
         "begin_hours",
         side=side,
@@ -74,32 +97,44 @@ def recompute(
         **period.placeholders(),
     )
     hours = [row["hour_start"] for row in claimed]
-    if not hours:
-        return Recomputed(frozen=frozen.products)
-    files = stored_files.result()
     done = Recomputed()
+    if not hours:
+        return done
+    files = stored_files.result()
+    kept = {file["hour_start"] for file in files} | counts_only_among(schema, side, hours)
     with step(f"Computing {plural(len(hours), 'hour')} of {side} features") as update:
 
         def show_progress() -> None:
             rows = done.rows + writer.rows_written()
             update(f"{plural(rows, 'row')} written, {done.hours} of {len(hours)} hours done")
 
-        for group in group_hours(hours, {file["hour_start"] for file in files}):
+        for group in group_hours(hours, kept):
             span = Period(group[0], min(group[-1] + HOUR, period.end))
             rows = _replace(writer, frozen.job(span), side, span, files, show_progress)
+            if rows > MOST_ROWS_READ:
+                summarise(schema, "features")
             schema.run("finish_hours", side=side, revision=revision, **span.placeholders())
-            done = Recomputed(done.hours + len(group), done.rows + rows, frozen.products)
+            done = Recomputed(done.hours + len(group), done.rows + rows)
     schema.stack.home.work_mark().touch()
     return done
 
 
+def counts_only_among(schema: Schema, side: str, hours: Sequence[datetime]) -> set[datetime]:
+    """The hours in the gaps between these that must not get feature rows."""
+    span = Period(min(hours), max(hours) + HOUR)
+    if span.end - span.start == len(hours) * HOUR:
+        return set()
+    rows = schema.run("counts_only_hours", side=side, **span.placeholders())
+    return {row["hour_start"] for row in rows}
+
+
 def group_hours(
-    hours: Sequence[datetime], stored: Collection[datetime]
+    hours: Sequence[datetime], kept: Collection[datetime]
 ) -> Iterator[list[datetime]]:
-    """Groups hours into jobs. A job spans gaps, but no stored hour that is to be kept."""
+    """Groups hours into jobs. A job spans gaps, but no hour that is to stay as it is."""
     wanted = set(hours)
     group: list[datetime] = []
-    for hour in sorted(wanted.union(stored)):
+    for hour in sorted(wanted.union(kept)):
         if hour in wanted:
             group.append(hour)
         if group and (hour not in wanted or len(group) == HOURS_PER_JOB):

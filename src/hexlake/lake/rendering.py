@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hexlake.base.templates import Values
 from hexlake.lake.jobs import job_files, job_parts
+from hexlake.lake.label_statement import LABELS_FILE, label_values
 from hexlake.lake.schema import Schema
 
 _CONFIGURATION = (
@@ -23,8 +24,8 @@ def render_project(schema: Schema, folder: Path, script_values: Values) -> list[
                 for name, values in job_parts(schema, job, **{**script_values, "side": side})
             ]
             contents[f"{job}-{side}.sql" if has_sides else f"{job}.sql"] = "\n".join(parts)
-    join = project.render_sql("sql/training/join.sql", schema.placeholders(), spread=True)
-    contents["training-join.sql"] = join
+    contents["training-join.sql"] = schema.render("sql/training/join.sql")
+    contents["training-counts.sql"] = schema.render(LABELS_FILE, **label_values(schema.features))
     for name in _CONFIGURATION:
         contents[Path(name).name] = project.render(name, schema.placeholders())
     # The ingest job fails on a staging folder that does not exist.

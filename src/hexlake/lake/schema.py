@@ -10,33 +10,36 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from hexlake.base.console import say, step
 from hexlake.base.errors import HexlakeError
-from hexlake.base.files import locked
-from hexlake.base.statements import json_batches
+from hexlake.base.statements import LONGEST_LITERAL, Statement, json_batches
 from hexlake.base.templates import Value, Values
 from hexlake.clients.s3 import Storage
 from hexlake.clients.trino import Trino, is_missing_table
 from hexlake.config.feature_set import FeatureSet
+from hexlake.config.own_features import has_own_features
 from hexlake.config.placeholders import catalog_options, setting_placeholders, side_placeholders
 from hexlake.lake.feature_placeholders import feature_placeholders
 from hexlake.lake.feature_record import FeatureRecord
+from hexlake.lake.sql_parts import with_parts
 from hexlake.services import namespace_policy
 from hexlake.services.stack import Stack
 
 if TYPE_CHECKING:
     from hexlake.config.service_area import ServiceArea
 
-LAYOUT_VERSION = 4
+LAYOUT_VERSION = 5
 
 TABLES = (
-    *("events", "rejected_events", "features", "window_log", "loads"),
-    *("expired_hours", "rollup_log", "area_names", "schema_info"),
+    *("events", "rejected_events", "packed_counts", "features", "window_log", "loads"),
+    *("expired_hours", "counts_only_marks", "rollup_log", "file_summaries"),
+    *("area_names", "area_texts", "schema_info"),
 )
 
 # Each group uses only those before it.
 _VIEWS = (
-    ("feature_counts", "loaded_minutes"),
-    ("window_status", "unknown_windows"),
-    ("coverage",),
+    ("event_minutes", "feature_counts", "loaded_spans", "counts_only_hours", "area_text", "counts"),
+    ("minute_status", "loaded_minutes", "lost_minutes"),
+    ("window_status", "features_on_demand", "unknown_windows"),
+    ("coverage", "minute_spans"),
     ("bucket_status",),
 )
 
@@ -78,6 +81,10 @@ class Schema:
         return ServiceArea.configured(self.project.settings)
 
     @cached_property
+    def has_own_features(self) -> bool:
+        return has_own_features(self.project)
+
+    @cached_property
     def storage(self) -> Storage:
         return self.stack.storage()
 
@@ -104,6 +111,7 @@ class Schema:
             "service_area": self.configured.service_area,
             "namespaces": self.address_of(namespace_policy.policy_key(self.name)),
             "staging": self.address_of(self.staging_key),
+            "has_own_features": self.has_own_features,
             "catalog_options": self._catalog_options,
             **own,
         }
@@ -115,34 +123,45 @@ class Schema:
     def trino(self) -> Trino:
         return Trino(self.stack.endpoints, self.name, self.client)
 
+    def render(self, name: str, **values: Value) -> str:
+        """A file of Trino statements, filled in for people to read."""
+        filled = with_parts(self.project, name, self.placeholders(**values), spread=True)
+        return self.project.render_sql(name, filled, spread=True)
+
+    def statements(self, name: str, **values: Value) -> list[Statement]:
+        """Of a file for Trino."""
+        filled = with_parts(self.project, name, self.placeholders(**values))
+        return self.project.statements(name, filled)
+
     def run_file(self, name: str, **values: Value) -> list[dict[str, Any]]:
         """Runs a file of Trino statements, and returns the last one's rows."""
         return self._run_on(self.trino(), name, values)
 
-    def _keep_books(self, name: str, values: Values) -> list[dict[str, Any]]:
+    def keep_books(self, name: str, **values: Value) -> list[dict[str, Any]]:
+        """The same for a file in sql/lake whose statements aggregate few rows."""
         trino = Trino(self.stack.endpoints, self.name, self.client, is_light=True)
         return self._run_on(trino, f"sql/lake/{name}.sql", values)
 
     def _run_on(self, trino: Trino, name: str, values: Values) -> list[dict[str, Any]]:
         records: list[dict[str, Any]] = []
-        for statement in self.project.statements(name, self.placeholders(**values)):
+        for statement in self.statements(name, **values):
             records = trino.execute(statement).records()
         return records
 
     def stream_file(self, name: str, **values: Value) -> Iterator[dict[str, Any]]:
         """The rows of a file's one query, as they come."""
-        [query] = self.project.statements(name, self.placeholders(**values))
+        [query] = self.statements(name, **values)
         result = self.trino().execute(query)
         return (dict(zip(result.columns, row, strict=True)) for row in result.rows)
 
     def run(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self._keep_books(f"operations/{operation}", values)
+        return self.keep_books(f"operations/{operation}", **values)
 
     def maintain(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self._keep_books(f"maintenance/{operation}", values)
+        return self.keep_books(f"maintenance/{operation}", **values)
 
     def serve(self, operation: str, **values: Value) -> list[dict[str, Any]]:
-        return self._keep_books(f"serving/{operation}", values)
+        return self.keep_books(f"serving/{operation}", **values)
 
     def recorded(self) -> SchemaInfo | None:
         """None for a schema that is not there, or not yet whole.
@@ -165,7 +184,9 @@ class Schema:
         stored = rows[0].get("feature_set")
         self.record = FeatureRecord.from_json(stored) if stored else FeatureRecord(FeatureSet())
         if rows[0]["layout_version"] < LAYOUT_VERSION:
-            self._upgrade(rows[0]["layout_version"])
+            from hexlake.lake.upgrading import upgrade  # it builds on this module
+
+            upgrade(self)
         return SchemaInfo(rows[0]["resolution"], rows[0]["service_area"])
 
     def absence(self) -> str:
@@ -192,13 +213,15 @@ class Schema:
         if recorded is None:
             with step(f"Creating the schema {self.name}"):
                 self.run_file("sql/lake/schema.sql")
-                self._create("tables", TABLES)
+                self.create_tables()
                 self.create_views()
         elif recorded != wanted and not self._may_change(recorded, area_change):
             return
         if self.area or (recorded and recorded.service_area):
             self._write_area_names()
         if recorded != wanted:
+            if self.area:
+                self.write_area_text(wanted.service_area, self.area.well_known_text)
             record = self.record.to_json()
             self.run("write_schema_info", layout_version=LAYOUT_VERSION, feature_set=record)
 
@@ -208,6 +231,14 @@ class Schema:
 
     def has_data(self) -> bool:
         return bool(self.run("has_data")[0]["has_data"])
+
+    def write_area_text(self, address: str, text: str) -> None:
+        for position, start in enumerate(range(0, len(text), LONGEST_LITERAL)):
+            part = text[start : start + LONGEST_LITERAL]
+            self.run("add_area_text", address=address, position=position, part=part)
+
+    def create_tables(self) -> None:
+        self._create("tables", TABLES)
 
     def create_views(self) -> None:
         self._create("views", *_VIEWS)
@@ -245,15 +276,3 @@ class Schema:
         with ThreadPoolExecutor(2) as pool:
             for names in groups:
                 list(pool.map(self.run_file, [f"sql/lake/{folder}/{name}.sql" for name in names]))
-
-    def _upgrade(self, version: int) -> None:
-        """It only adds, so it needs no other writer to pause, and can be killed and run again."""
-        with (
-            locked(self.stack.home.lock(f"upgrade-{self.name}"), "another command that upgrades"),
-            step(f"Upgrading the schema {self.name} to layout {LAYOUT_VERSION}"),
-        ):
-            self._create("tables", TABLES)
-            for later in range(version + 1, LAYOUT_VERSION + 1):
-                self.run_file(f"sql/lake/migrations/{later}.sql", feature_set=self.record.to_json())
-            self.create_views()
-            self.run("write_layout_version", layout_version=LAYOUT_VERSION)

@@ -1,5 +1,6 @@
 """Where a stream's part of `features` begins."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from hexlake.base.period import MINUTE, Period, floor_hour
@@ -36,10 +37,20 @@ def settled(schema: Schema, side: str, period: Period) -> Period:
     return Period(period.start, min(period.end, first_open_window(schema, side) or period.end))
 
 
-def stale_hours(schema: Schema, side: str, *, area_changed: bool) -> list[datetime]:
+@dataclass(frozen=True)
+class StaleHours:
+    features: list[datetime]
+    counts: list[datetime]
+
+
+def stale_hours(schema: Schema, side: str, *, area_changed: bool) -> StaleHours:
     """A change of area that the schema has yet to adopt makes every hour with events stale."""
-    period = settled(schema, side, Period())
-    rows = schema.run(
-        "occupied_hours" if area_changed else "stale_hours", side=side, **period.placeholders()
+    values = {"side": side, **settled(schema, side, Period()).placeholders()}
+    if area_changed:
+        hours = [row["hour_start"] for row in schema.run("occupied_hours", **values)]
+        return StaleHours(hours, hours)
+    rows = schema.run("stale_hours", **values)
+    return StaleHours(
+        [row["hour_start"] for row in rows if row["is_stale"]],
+        [row["hour_start"] for row in rows if row["has_stale_counts"]],
     )
-    return [row["hour_start"] for row in rows]

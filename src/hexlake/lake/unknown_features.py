@@ -38,7 +38,7 @@ def beyond_events(schema: Schema, wanted: FeatureSet) -> tuple[Unknown, ...]:
             if each.side == side
         ]
         products = defaultdict(list)
-        for row in schema.run("expired_events", side=side):
+        for row in schema.run("expired_events", side=side, uses_counts=not schema.has_own_features):
             products[row["first_minute"], row["last_minute"]].append(row["product"])
         # A batch run leaves whole rows alone, as far as the longest window reaches.
         new = tuple(name for name in has if name not in had)

@@ -8,8 +8,9 @@ from typing import Any
 from hexlake.base.console import plural, step
 from hexlake.base.period import HOUR, Period
 from hexlake.lake.frozen_windows import Frozen
-from hexlake.lake.recompute import group_hours
+from hexlake.lake.recompute import counts_only_among, group_hours
 from hexlake.lake.stream_frontier import settled
+from hexlake.lake.summaries import summarise
 from hexlake.lake.writer import Writer
 
 # Trino holds the keys of one comparison in memory.
@@ -32,6 +33,7 @@ class MinuteReport:
 def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
     """Covers the windows that end in the period, as far as they should be stored by now."""
     schema = writer.schema
+    summarise(schema)
     period = settled(schema, side, period)
     rows = schema.run("occupied_hours", side=side, **period.placeholders())
     hours = [row["hour_start"] for row in rows]
@@ -40,7 +42,7 @@ def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
         return reports
     frozen = Frozen(schema, side, period)
     with step(f"Verifying {plural(len(hours), 'hour')} of {side} features") as update:
-        for group in group_hours(hours, ()):
+        for group in group_hours(hours, counts_only_among(schema, side, hours)):
             span = Period(max(group[0], period.start), min(group[-1] + HOUR, period.end))
             schema.run("create_recomputed")
             values = {"side": side, "features_table": "recomputed_features", **span.placeholders()}

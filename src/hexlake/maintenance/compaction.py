@@ -8,7 +8,7 @@ from hexlake.base.period import HOUR, Period
 from hexlake.base.templates import SqlFragment, as_text
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import settled
-from hexlake.maintenance.tables import TIMELINES, Timeline
+from hexlake.lake.timelines import TIMELINES, Timeline
 
 # A closed partition is merged up to this size of file. Trino cuts files at twice that.
 _SMALL_BYTES = 512 << 20

@@ -12,7 +12,9 @@ from hexlake.base.templates import Values
 from hexlake.config.namespaces import KeptTable, Policy
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import settled
-from hexlake.maintenance.tables import KEPT_TABLES, ROLLUPS, TIMELINES
+from hexlake.lake.summaries import summarise
+from hexlake.lake.timelines import TIMELINES
+from hexlake.maintenance.tables import KEPT_TABLES, ROLLUPS, stored_as
 
 # From this length on, data goes by whole days, so that a day's partition is rewritten only once.
 _DAY_BY_DAY = timedelta(days=2)
@@ -53,7 +55,7 @@ class Rules:
     noted: Collection[Hour] = ()
 
     def is_too_old(self, hour: Hour) -> bool:
-        keep = self.policy.namespace_of(hour.product).keep.get(hour.table)
+        keep = self.policy.namespace_of(hour.product).length_of(hour.table)
         return keep is not None and hour.start + HOUR <= cutoff(self.now, keep)
 
     def obstacle(self, hour: Hour) -> str | None:
@@ -62,7 +64,7 @@ class Rules:
             return None
         if hour.table != "features_15min":
             # An hour's own windows lie in two partitions, and its events may reach further.
-            reach = self.reach_hours if hour.table == "events" else 1
+            reach = self.reach_hours if hour.table in {"events", "counts"} else 1
             if hour.start + (reach + 1) * HOUR > self.closed_before.get(hour.side, self.now):
                 return "open to the stream"
             if any((hour.side, hour.start + n * HOUR) in self.stale for n in range(reach + 1)):
@@ -128,12 +130,17 @@ def plan_retention(
 
 def _old_hours(schema: Schema, policy: Policy, tables: list[str], now: datetime) -> Iterator[Hour]:
     """Those that the shortest retention would remove."""
-    for table in (table for table in KEPT_TABLES if table in tables):
-        keeps = [namespace.keep.get(table) for namespace in policy.namespaces.values()]
+    for table in (table for table in KEPT_TABLES if stored_as(table) in tables):
+        keeps = [namespace.length_of(table) for namespace in policy.namespaces.values()]
         if limits := [cutoff(now, keep) for keep in keeps if keep is not None]:
-            values = {**Period(end=max(limits)).placeholders(), **TIMELINES[table].placeholders()}
-            for row in schema.maintain("old_hours", table=table, **values):
+            summarise(schema, stored_as(table))
+            for row in schema.maintain("old_hours", to=max(limits), **_of_table(table)):
                 yield Hour(table, *row.values())
+
+
+def _of_table(table: KeptTable) -> Values:
+    stored = stored_as(table)
+    return {"table": stored, "kept_name": table, **TIMELINES[stored].placeholders()}
 
 
 def apply_retention(schema: Schema, plan: Plan) -> None:
@@ -151,15 +158,14 @@ def apply_retention(schema: Schema, plan: Plan) -> None:
             schema.maintain("delete_hours", **values)
 
 
-def _batches(table: str, hours: list[Hour]) -> Iterator[Values]:
+def _batches(table: KeptTable, hours: list[Hour]) -> Iterator[Values]:
     """At most a few days each, because Trino holds the deleted rows' positions in memory."""
     for _, group in groupby(hours, lambda hour: hour.start.toordinal() // 3):
         keys = ((hour.side, hour.product, int(hour.start.timestamp())) for hour in group)
         for batch in json_batches(keys):
             first, last = (Period().start + timedelta(seconds=batch[n][2]) for n in (0, -1))
             yield {
-                "table": table,
                 "hours": json.dumps(batch),
                 **Period(first, last + HOUR).placeholders(),
-                **TIMELINES[table].placeholders(),
+                **_of_table(table),
             }

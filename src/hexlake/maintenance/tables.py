@@ -1,46 +1,27 @@
 """The tables that maintenance looks after, and their sizes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Literal
 
-from hexlake.base.templates import Values
 from hexlake.config.namespaces import KeptTable, Policy
 from hexlake.lake.schema import TABLES, Schema
+from hexlake.lake.summaries import summarise
 
 ROLLUPS: tuple[KeptTable, ...] = ("features_15min", "features_hourly")
 
-
-@dataclass(frozen=True)
-class Timeline:
-    """The column that a table is partitioned by, as its definition has it."""
-
-    column: str
-    unit: Literal["hour", "day", "month"]
-    is_by_side: bool = True
-
-    def placeholders(self) -> Values:
-        return {"time_column": self.column, "lead_minutes": int(self.column == "window_end")}
-
-
-TIMELINES = {
-    "events": Timeline("event_time", "day"),
-    "rejected_events": Timeline("rejected_at", "day", is_by_side=False),
-    "features": Timeline("window_end", "hour"),
-    "features_15min": Timeline("window_end", "day"),
-    "features_hourly": Timeline("window_end", "month"),
-    "window_log": Timeline("window_end", "month", is_by_side=False),
-}
-
 #: In the order that retention takes them.
-KEPT_TABLES: tuple[KeptTable, ...] = ("events", "rejected_events", "features", *ROLLUPS)
+KEPT_TABLES: tuple[KeptTable, ...] = ("events", "rejected_events", "features", *ROLLUPS, "counts")
+
+
+def stored_as(table: KeptTable) -> str:
+    return "packed_counts" if table == "counts" else table
 
 
 def own_tables(schema: Schema) -> list[str]:
     """Those that exist. A user's own tables in the schema are left alone."""
     found = {row["table_name"] for row in schema.maintain("list_tables")}
-    names = dict.fromkeys([*KEPT_TABLES, *TABLES, "top_writers"])
+    names = dict.fromkeys([*map(stored_as, KEPT_TABLES), *TABLES, "top_writers"])
     return [name for name in names if name in found]
 
 
@@ -55,10 +36,17 @@ def table_sizes(schema: Schema, tables: list[str]) -> dict[str, dict[str, int]]:
         return dict(zip(tables, pool.map(size, tables), strict=True))
 
 
-def namespace_rows(schema: Schema, policy: Policy, tables: list[str]) -> dict[str, dict[str, int]]:
-    """By namespace, then by table."""
+def namespace_rows(
+    schema: Schema, policy: Policy, sizes: Mapping[str, Mapping[str, int]]
+) -> dict[str, dict[str, int]]:
+    """By namespace, then by table. The counts have no number of rows, because they are packed."""
     rows: dict[str, Counter[str]] = defaultdict(Counter, {n: Counter() for n in policy.namespaces})
-    for table in (table for table in KEPT_TABLES if table in tables):
+    is_one_for_all = len({"", *(prefix for prefix, _ in policy.prefixes())}) == 1
+    for table in (table for table in KEPT_TABLES if sizes.get(table, {}).get("rows")):
+        if is_one_for_all:
+            rows[policy.name_of("")][table] = sizes[table]["rows"]
+            continue
+        summarise(schema, table)
         for row in schema.maintain("product_rows", table=table):
             rows[policy.name_of(row["product"])][table] += row["row_count"]
     return {name: dict(by_table) for name, by_table in rows.items()}

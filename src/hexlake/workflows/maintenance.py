@@ -12,6 +12,8 @@ from hexlake.base.period import Period
 from hexlake.lake.recompute import recompute
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import stale_hours
+from hexlake.lake.summaries import remove_unused, summarise
+from hexlake.lake.timelines import TIMELINES
 from hexlake.maintenance import cleanup, compaction, retention
 from hexlake.maintenance.dbt import build_rollups
 from hexlake.maintenance.tables import own_tables
@@ -54,6 +56,9 @@ def maintain(stack: Stack, report: Report) -> None:
             for done, partition in enumerate(partitions):
                 update(f"{done} of {plural(len(partitions), 'partition')}")
                 compaction.compact(schema, partition)
+            for table in {partition.table for partition in partitions} & TIMELINES.keys():
+                remove_unused(schema, table)
+            summarise(schema)
         report.compaction(partitions)
 
         with step("Removing old snapshots and orphan files"):
@@ -71,7 +76,7 @@ def preview(stack: Stack, report: Report) -> None:
     if problem:
         warn(problem)
     report.backfill(
-        sum(len(stale_hours(schema, side, area_changed=False)) for side in schema.sides)
+        sum(len(stale_hours(schema, side, area_changed=False).features) for side in schema.sides)
     )
     report.rollups(_due_buckets(schema))
     tables, now = own_tables(schema), datetime.now(UTC)

@@ -47,7 +47,7 @@ def _change_features(writer: Writer, may_drop: bool) -> dict[str, Recomputed]:
         warn(f"{error}\nCorrect the models, and run `hexlake dbt build`.")
     feature_change.finish(schema)
     if schema.record.beyond_events:
-        warn("Some events have expired. The features that were added are NULL in their windows.")
+        warn("Some events and their counts have expired. The added features are NULL there.")
     return done
 
 

@@ -8,6 +8,7 @@ from hexlake.config.endpoints import ONLINE
 from hexlake.lake import feature_change
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import stale_hours
+from hexlake.lake.summaries import summarise
 from hexlake.maintenance.tables import namespace_rows, own_tables, table_sizes
 from hexlake.services.namespace_policy import in_force
 from hexlake.services.stack import Stack
@@ -46,12 +47,13 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
     recorded = schema.recorded()
     if recorded is None:
         return {"name": schema.name, "exists": False}
+    tables = own_tables(schema)
+    sizes = in_background(table_sizes, schema, tables)
+    summarise(schema)
     changed = recorded.service_area != schema.configured.service_area
     stale = {s: in_background(stale_hours, schema, s, area_changed=changed) for s in schema.sides}
-    tables = own_tables(schema)
     policy, problem = in_force(schema.project, schema.storage)
-    rows = in_background(namespace_rows, schema, policy, tables)
-    sizes = table_sizes(schema, tables)
+    rows = namespace_rows(schema, policy, sizes.result())
     return {
         "name": schema.name,
         "exists": True,
@@ -60,8 +62,9 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
         "feature_set_problem": feature_change.describe(schema)
         if feature_change.is_due(schema)
         else None,
-        "stale_hours": {side: stale[side].result() for side in schema.sides},
-        "tables": sizes,
-        "namespaces": rows.result(),
+        "stale_hours": {side: stale[side].result().features for side in schema.sides},
+        "stale_counts": {side: stale[side].result().counts for side in schema.sides},
+        "tables": sizes.result(),
+        "namespaces": rows,
         "namespaces_problem": problem,
     }

@@ -1,4 +1,4 @@
--- The minutes of `coverage`, without the scan of all events that it needs for staleness.
+-- The minutes of `coverage`, without the work that it needs for staleness.
 WITH sides AS (
     SELECT * FROM {{ ref('sides') }}
 ),
@@ -43,3 +43,6 @@ FROM stored
 WHERE
     side IN ('{{ feature_set().sides | join("', '") }}')
     AND (side, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (SELECT * FROM gone)
+    AND (side, DATE_TRUNC('hour', window_end)) NOT IN (
+        SELECT * FROM {{ source('lake', 'counts_only_hours') }}
+    )

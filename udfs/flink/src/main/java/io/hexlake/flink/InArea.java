@@ -1,7 +1,6 @@
 package io.hexlake.flink;
 
 import io.hexlake.core.h3.CellBits;
-import io.hexlake.core.h3.Tiles;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.functions.ScalarFunction;
@@ -17,6 +16,6 @@ public final class InArea extends ScalarFunction {
     if (cell == null || area == null || !CellBits.isValid(cell)) {
       return null;
     }
-    return areas.at(area).within(Tiles.center(cell)).contains(cell);
+    return areas.at(area).contains(cell);
   }
 }

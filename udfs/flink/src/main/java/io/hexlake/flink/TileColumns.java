@@ -6,7 +6,6 @@ import static org.apache.flink.table.types.inference.InputTypeStrategies.varying
 import io.hexlake.core.tile.FeatureSet;
 import io.hexlake.core.tile.TileKernel;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.flink.table.api.DataTypes;
@@ -33,7 +32,7 @@ public final class TileColumns extends TableFunction<RowData> {
   private static final int FIRST_TOTALS_ARGUMENT = 7;
 
   private final ServiceAreas areas = new ServiceAreas();
-  private transient List<String> names;
+  private transient FeatureSet features;
   private transient TileKernel kernel;
   private transient FeatureRows rows;
   private transient String unknownNames;
@@ -55,15 +54,13 @@ public final class TileColumns extends TableFunction<RowData> {
       return;
     }
     if (kernel == null) {
-      FeatureSet features = FeatureSet.ofColumns(columns, measures);
-      names = features.names();
+      features = FeatureSet.ofColumns(columns, measures);
       kernel = new TileKernel(features);
       rows = new FeatureRows(features);
     }
     if (!unknown.equals(unknownNames)) {
       unknownNames = unknown;
-      unknownPositions =
-          Arrays.stream(unknown.split(",")).mapToInt(names::indexOf).filter(n -> n >= 0).toArray();
+      unknownPositions = features.positionsOf(unknown);
     }
     byte[][] totals = Arrays.copyOfRange(packs, 1, packs.length);
     long minute = Instants.epochMinute(windowEnd);

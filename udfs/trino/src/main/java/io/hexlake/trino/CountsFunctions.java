@@ -84,10 +84,7 @@ public final class CountsFunctions {
   @SqlType(StandardTypes.BOOLEAN)
   public static Boolean inArea(
       @SqlType(StandardTypes.BIGINT) long cell, @SqlType(StandardTypes.VARCHAR) Slice area) {
-    if (!CellBits.isValid(cell)) {
-      return null;
-    }
-    return ServiceAreas.of(area).within(Tiles.center(cell)).contains(cell);
+    return CellBits.isValid(cell) ? ServiceAreas.of(area).contains(cell) : null;
   }
 
   /** The sum of no value is NULL in SQL. */

@@ -27,8 +27,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Binds the kernels. Columns and measures are as {@link FeatureSet#ofColumns} takes them, and a
- * window's end is in minutes since 1970.
+ * Binds the kernels. Columns and measures are as {@link FeatureSet#ofColumns} takes them. {@code
+ * unknown} lists the columns that are to be NULL. A window's end is in minutes since 1970.
  */
 public final class KernelFunctions {
   private record Declaration(String columns, String measures) {}
@@ -55,6 +55,7 @@ public final class KernelFunctions {
   public static Block tileFeatures(
       @SqlType(StandardTypes.VARCHAR) Slice columns,
       @SqlType(StandardTypes.VARCHAR) Slice measures,
+      @SqlType(StandardTypes.VARCHAR) Slice unknown,
       @SqlType(Packs.MANY) Block minutes,
       @SqlType(StandardTypes.BIGINT) long tile,
       @SqlType(StandardTypes.BIGINT) long windowEnd,
@@ -63,6 +64,7 @@ public final class KernelFunctions {
         () -> {
           Kernels kernels = kernels(columns, measures);
           byte[][] packs = joined(minutes, kernels.features.measureCount());
+          int[] nulls = kernels.features.positionsOf(unknown.toStringUtf8());
           RowBlockBuilder rows = CELL_VALUES.createBlockBuilder(null, 0);
           kernels.tiles.compute(
               tile,
@@ -73,7 +75,7 @@ public final class KernelFunctions {
                   rows.buildEntry(
                       fields -> {
                         BIGINT.writeLong(fields.get(0), cell);
-                        write(fields.get(1), values);
+                        write(fields.get(1), values, nulls);
                       }),
               Arrays.copyOfRange(packs, 1, packs.length));
           return rows.build();
@@ -86,6 +88,7 @@ public final class KernelFunctions {
   public static Block labelFeatures(
       @SqlType(StandardTypes.VARCHAR) Slice columns,
       @SqlType(StandardTypes.VARCHAR) Slice measures,
+      @SqlType(StandardTypes.VARCHAR) Slice unknown,
       @SqlType(Packs.MANY) Block minutes,
       @SqlType(Values.CELLS) Block cells,
       @SqlType("array(bigint)") Block windowEnds) {
@@ -94,7 +97,8 @@ public final class KernelFunctions {
           Kernels kernels = kernels(columns, measures);
           List<byte[][]> packs = Packs.readMany(minutes, kernels.features.measureCount());
           float[][] rows = kernels.labels.compute(labels(cells, windowEnds), packs);
-          return Values.array(VALUES, Arrays.asList(rows), KernelFunctions::write);
+          int[] nulls = kernels.features.positionsOf(unknown.toStringUtf8());
+          return Values.array(VALUES, Arrays.asList(rows), (out, row) -> write(out, row, nulls));
         });
   }
 
@@ -136,7 +140,10 @@ public final class KernelFunctions {
   }
 
   /** NaN is the mean of no value, and becomes NULL. */
-  private static void write(BlockBuilder arrays, float[] values) {
+  private static void write(BlockBuilder arrays, float[] values, int[] nulls) {
+    for (int position : nulls) {
+      values[position] = Float.NaN;
+    }
     ((ArrayBlockBuilder) arrays)
         .buildEntry(
             members -> {

@@ -77,6 +77,12 @@ public final class FeatureSet {
     return columns.stream().map(Column::name).toList();
   }
 
+  /** Of the columns that are in a list such as "ring0_5min,ring1_5min,". Others are ignored. */
+  public int[] positionsOf(String list) {
+    List<String> names = names();
+    return Arrays.stream(list.split(",")).mapToInt(names::indexOf).filter(n -> n >= 0).toArray();
+  }
+
   public int size() {
     return columns.size();
   }

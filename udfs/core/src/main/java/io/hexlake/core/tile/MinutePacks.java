@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 
 /**
  * A minute's packs, as the lake keeps them: one of counts, and then one of totals for each measure.
@@ -50,27 +51,28 @@ public final class MinutePacks {
     return entries.values();
   }
 
-  /** Gives each tile of the area the counts that lie within the ring of one of its cells. */
+  /** Gives each tile the area's counts that lie within the ring of one of its cells. */
   public static Map<Long, byte[][]> byTile(byte[][] packs, int ring, ServiceArea area) {
     Map<Long, CountPacker[]> packersByTile = new TreeMap<>();
     for (int number = 0; number < packs.length; number++) {
       int pack = number;
       PackedCounts.forEach(
           packs[pack],
-          (minute, cell, count, units) ->
-              TileRouter.route(
-                  cell,
-                  ring,
-                  area,
-                  tile -> {
-                    CountPacker packer =
-                        packersByTile.computeIfAbsent(tile, absent -> packers(packs.length))[pack];
-                    if (pack == 0) {
-                      packer.add(minute, cell, count);
-                    } else {
-                      packer.add(minute, cell, count, units);
-                    }
-                  }));
+          (minute, cell, count, units) -> {
+            LongConsumer send =
+                tile -> {
+                  CountPacker packer =
+                      packersByTile.computeIfAbsent(tile, absent -> packers(packs.length))[pack];
+                  if (pack == 0) {
+                    packer.add(minute, cell, count);
+                  } else {
+                    packer.add(minute, cell, count, units);
+                  }
+                };
+            if (area.contains(cell)) {
+              TileRouter.route(cell, ring, area, send);
+            }
+          });
     }
     Map<Long, byte[][]> packsByTile = new TreeMap<>();
     packersByTile.forEach((tile, packers) -> packsByTile.put(tile, packed(packers)));

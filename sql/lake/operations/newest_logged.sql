@@ -1,0 +1,5 @@
+SELECT
+    side,
+    MAX(window_end) AS window_end
+FROM window_log
+GROUP BY side;

@@ -1,0 +1,74 @@
+-- A part of other statements: what each file of a table holds, as `file_summaries` has it.
+-- A file that has no summary yet is read, and has a row here for each of its minutes.
+WITH files AS (
+    ${files}
+),
+
+noted AS (
+    SELECT
+        files.file_key,
+        summaries.minutes,
+        IF(summaries.file_key IS NULL, file_path) AS unread_path,
+        IF(summaries.file_key IS NULL, CAST(first_time AS TIMESTAMP(6) WITH TIME ZONE)) AS earliest,
+        IF(summaries.file_key IS NULL, CAST(last_time AS TIMESTAMP(6) WITH TIME ZONE)) AS latest
+    FROM file_summaries AS summaries
+    RIGHT JOIN files ON summaries.table_name = '${table}' AND summaries.file_key = files.file_key
+),
+
+stored AS (
+    SELECT
+        "$path" AS file_path,
+        side,
+        COALESCE(product, 'any') AS product,
+        ${origin} AS origin,
+        ${time_column} AS row_time,
+        ${is_late} AS is_late,
+        ${fingerprint} AS fingerprint,
+        "${values.name}" AS ${values.name}_value
+    FROM ${table}
+    WHERE ${is_data} AND ${is_chosen}
+),
+
+-- Trino skips the files whose times lie outside those on the right, but none for its path.
+-- noqa: disable=CV08
+parts AS (
+    SELECT
+        file_key,
+        side,
+        product,
+        origin,
+        DATE_TRUNC('minute', row_time) AS minute_start,
+        ARBITRARY(minutes) AS minutes,
+        COUNT(row_time) AS row_count,
+        COUNT_IF(is_late) AS late_count,
+        SUM(fingerprint) AS digest,
+        ARRAY[
+            COUNT(${values.name}_value)
+        ] AS value_counts
+    FROM stored
+    RIGHT JOIN noted ON file_path = unread_path AND row_time >= earliest AND row_time <= latest
+    GROUP BY 1, 2, 3, 4, 5
+)
+
+SELECT
+    file_key,
+    CASE
+        WHEN minutes IS NOT NULL THEN minutes
+        WHEN row_count = 0 THEN ARRAY[]
+        ELSE ARRAY[
+            CAST(
+                ROW(side, product, origin, minute_start, row_count, late_count, digest, value_counts)
+                AS ROW(
+                    side VARCHAR,
+                    product VARCHAR,
+                    origin VARCHAR,
+                    minute_start TIMESTAMP(6) WITH TIME ZONE,
+                    row_count BIGINT,
+                    late_count BIGINT,
+                    digest BIGINT,
+                    value_counts ARRAY(BIGINT)
+                )
+            )
+        ]
+    END AS minutes
+FROM parts
