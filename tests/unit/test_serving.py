@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from hexlake.base.errors import HexlakeError
 from hexlake.reading.flags import ReadingFlags
-from hexlake.serving.area_cells import area_cells
+from hexlake.config.area_cells import area_cells
 from hexlake.training.labels import Labels
 from hexlake.training.output import write_parts
 from support.city import square

@@ -1,13 +1,19 @@
 -- Marks the hours of a load that have no feature rows, not even expired ones.
 INSERT INTO counts_only_marks
-WITH span AS (
-    SELECT DATE_DIFF('hour', TIMESTAMP '${from} UTC', TIMESTAMP '${to} UTC') - 1 AS last_step
+WITH periods AS (
+    SELECT
+        FROM_UNIXTIME(first_second, 'UTC') AS first_hour,
+        (end_second - first_second) / 3600 - 1 AS last_step
+    FROM
+        UNNEST(
+            CAST(JSON_PARSE('${periods}') AS ARRAY(ROW(first_second BIGINT, end_second BIGINT)))
+        )
 ),
 
 -- In blocks, because a sequence has at most 10,000 members.
 unmarked AS (
-    SELECT DATE_ADD('hour', step, TIMESTAMP '${from} UTC') AS hour_start
-    FROM span
+    SELECT DATE_ADD('hour', step, first_hour) AS hour_start
+    FROM periods
     CROSS JOIN UNNEST(SEQUENCE(0, last_step, 10000)) AS blocks (block)
     CROSS JOIN UNNEST(SEQUENCE(block, LEAST(block + 9999, last_step))) AS steps (step)
     EXCEPT

@@ -3,6 +3,8 @@
 import re
 from datetime import timedelta
 
+from hexlake.base.errors import UsageError
+
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86_400, "w": 604_800, "y": 31_536_000}
 _LONGEST = timedelta(days=36_500)
 
@@ -16,3 +18,10 @@ def parse_duration(text: str) -> timedelta:
     if seconds > _LONGEST.total_seconds():
         raise ValueError("use at most 100y")
     return timedelta(seconds=seconds)
+
+
+def duration_flag(flag: str, text: str) -> timedelta:
+    try:
+        return parse_duration(text)
+    except ValueError as error:
+        raise UsageError(f"{flag} '{text}' is no length of time: {error}.") from error

@@ -1,15 +1,18 @@
 """The `load`, `loads` and `unload` commands."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from hexlake.base.console import plural
+from hexlake.base.errors import UsageError
 from hexlake.cli import options
 from hexlake.cli.intake import show_preview, show_rows_read
 from hexlake.cli.output import Format, write
 from hexlake.lake.loading import Outcome
 from hexlake.lake.recompute import Recomputed
+from hexlake.reading.inputs import named_files
 from hexlake.reading.intake import Intake, by_reason
 from hexlake.services.stack import Stack
 from hexlake.workflows import loading
@@ -17,9 +20,12 @@ from hexlake.workflows import loading
 
 def load(
     stack: Stack,
-    files: options.Files,
     side: options.SideOption,
     flags: options.ReadingOptions,
+    files: options.OptionalFiles = None,
+    query: Annotated[
+        str | None, typer.Option(metavar="SQL", help="Take the rows of a Trino query, not files.")
+    ] = None,
     measures: options.MeasureOption = None,
     start: options.FromOption = None,
     end: options.ToOption = None,
@@ -28,9 +34,23 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="First take back an earlier load of these files.")
     ] = False,
+    counts_only: Annotated[
+        bool, typer.Option("--counts-only", help="Store events and counts, and no feature rows.")
+    ] = False,
 ) -> None:
     """Store the events of files, and compute their features."""
-    intake = Intake(stack.project, files, flags, start, end, side=side, measures=measures or ())
+    if bool(files) == (query is not None):
+        raise UsageError("Name either the files to load, or a query with --query.")
+    intake = Intake(
+        stack.project,
+        named_files(files) if files else partial(loading.query_result, stack, str(query)),
+        flags,
+        start,
+        end,
+        side=side,
+        measures=measures or (),
+        counts_only=counts_only,
+    )
     if dry_run:
         show_preview(intake)
     else:
@@ -59,6 +79,8 @@ def show_load(intake: Intake, outcome: Outcome) -> None:
         print(f"Known     {plural(known, 'row')}, stored by an earlier load")
     print(f"Rejected  {by_reason(outcome.rejected)}")
     print(f"Stored    {plural(outcome.events, f'{intake.side} event')}")
+    if intake.counts_only:
+        print(f"Counted   {plural(outcome.features.minutes_counted, 'minute')}")
     _show_written(outcome.features)
     print(f"Load id   {', '.join(outcome.load_ids)}")
 

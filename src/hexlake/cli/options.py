@@ -16,7 +16,7 @@ from hexlake.reading.flags import PointOrder, ReadingFlags
 _COLUMNS_PANEL = "Columns (by number, if no header)"
 
 
-def _column(meaning: str) -> Any:
+def column(meaning: str) -> Any:
     return typer.Option(help=meaning, metavar="COLUMN", rich_help_panel=_COLUMNS_PANEL)
 
 
@@ -24,13 +24,12 @@ def _reading(meaning: str, metavar: str | None = None) -> Any:
     return typer.Option(help=meaning, metavar=metavar, rich_help_panel="Where a file is ambiguous")
 
 
-Files = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE...",
-        help="CSV, JSON, GeoJSON, Parquet or xlsx; archives, folders or patterns; - for input.",
-    ),
-]
+_FILES = typer.Argument(
+    metavar="FILE...",
+    help="CSV, JSON, GeoJSON, Parquet or xlsx; archives, folders or patterns; - for input.",
+)
+Files = Annotated[list[Path], _FILES]
+OptionalFiles = Annotated[list[Path] | None, _FILES]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write to.")]
 SideOption = Annotated[
     str,
@@ -67,13 +66,13 @@ TimezoneOption = Annotated[
 class ReadingOptions(ReadingFlags):
     """A command that takes this gets each field as a flag."""
 
-    time: Annotated[str | None, _column("When the event happened.")] = None
-    date: Annotated[str | None, _column("Its date, if that is apart from the time of day.")] = None
-    lat: Annotated[str | None, _column("Latitude in degrees.")] = None
-    lng: Annotated[str | None, _column("Longitude in degrees.")] = None
-    point: Annotated[str | None, _column("Both, as in POINT(2.35 48.85).")] = None
-    actor: Annotated[str | None, _column("Who counts once a minute, or none.")] = None
-    product: Annotated[str | None, _column("What is counted apart, or none.")] = None
+    time: Annotated[str | None, column("When the event happened.")] = None
+    date: Annotated[str | None, column("Its date, if that is apart from the time of day.")] = None
+    lat: Annotated[str | None, column("Latitude in degrees.")] = None
+    lng: Annotated[str | None, column("Longitude in degrees.")] = None
+    point: Annotated[str | None, column("Both, as in POINT(2.35 48.85).")] = None
+    actor: Annotated[str | None, column("Who counts once a minute, or none.")] = None
+    product: Annotated[str | None, column("What is counted apart, or none.")] = None
     timezone: TimezoneOption = "UTC"
     time_format: Annotated[
         str | None, _reading("As for Python's strptime, or excel for numbers of days.", "FORMAT")
@@ -83,10 +82,3 @@ class ReadingOptions(ReadingFlags):
     separator: Annotated[str | None, _reading("Between a CSV file's fields.", "CHARACTER")] = None
     encoding: Annotated[str | None, _reading("Such as windows-1251.", "NAME")] = None
     sheet: Annotated[str | None, _reading("Of a workbook.", "NAME")] = None
-
-
-def duration_flag(flag: str, text: str) -> timedelta:
-    try:
-        return parse_duration(text)
-    except ValueError as error:
-        raise UsageError(f"{flag} '{text}' is no length of time: {error}.") from error

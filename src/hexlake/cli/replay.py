@@ -10,6 +10,7 @@ from hexlake.base.errors import UsageError
 from hexlake.base.period import show_time
 from hexlake.cli import options
 from hexlake.cli.intake import show_preview, show_rows_read
+from hexlake.reading.inputs import named_files
 from hexlake.reading.intake import Intake, by_reason
 from hexlake.services.stack import Stack
 from hexlake.workflows import replaying
@@ -36,7 +37,7 @@ def replay(
     yes: options.YesOption = False,
 ) -> None:
     """Send the events of files to a side's topic, in time order."""
-    intake = Intake(stack.project, files, flags, start, end, side=side, measures=measures or ())
+    intake = Intake(stack.project, named_files(files), flags, start, end, side=side, measures=measures or ())
     factor = _speed(speed)
     if dry_run:
         show_preview(intake)

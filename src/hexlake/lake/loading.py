@@ -89,8 +89,8 @@ def store(
                 last_event=last,
                 **run,
             )
-            if counts_only and survey.time_range:
-                _mark_counts_only(schema, side, str(run["load_id"]), survey.time_range)
+            if counts_only:
+                _mark_counts_only(schema, side, str(run["load_id"]), survey)
         ranges = [survey.time_range for survey in surveys if survey.time_range]
         _ingest(writer, side, staging, days, may_be_stored=any(before[each] for each in ids))
     features = _recompute(writer, side, [*ranges, *(s for load in earlier for s in load.spans)])
@@ -112,6 +112,7 @@ def unload(writer: Writer, identity: str) -> Outcome:
         raise HexlakeError(
             f"The schema {schema.name} has no load '{identity}'. `hexlake loads` lists the ids."
         )
+    summarise(schema, "events")
     removed = count_records(schema)[identity]
     _remove_records(writer, load)
     features = _recompute(writer, load.side, load.spans)
@@ -136,12 +137,7 @@ def _check_same_reading(load: Load, survey: Survey) -> None:
 
 def _warn_of_overlaps(surveys: Sequence[Survey], others: Sequence[Load]) -> None:
     """Without actors, nothing tells that two files hold the same event."""
-    new = [
-        (s.file.name, span)
-        for s in surveys
-        if s.span and not s.file.mapping.actor
-        for span in between_gaps(s.span, [(a.time, b.time) for a, b in s.gaps.found()])
-    ]
+    new = [(s.file.name, span) for s in surveys if not s.file.mapping.actor for span in _covered(s)]
     old = [(o.file_name, span) for o in others if not o.mapping.actor for span in o.spans]
     pairs = [*combinations(new, 2), *((first, second) for first in new for second in old)]
     overlaps = [
@@ -164,12 +160,19 @@ def _remove_records(writer: Writer, load: Load) -> None:
         writer.schema.run("remove_records", load_id=load.id, side=load.side, source=load.source)
 
 
-def _mark_counts_only(schema: Schema, side: str, identity: str, span: Span) -> None:
+def _mark_counts_only(schema: Schema, side: str, identity: str, survey: Survey) -> None:
     """Before the events are stored, so that no other command takes their hours for stale."""
-    if touched := windows_touched(schema, [span]):
+    touched = (windows_touched(schema, [span]) for span in _covered(survey))
+    periods = [period.whole_hours() for period in touched if period]
+    if periods:
         summarise(schema, "features")
-        values = touched.whole_hours().placeholders()
-        schema.run("mark_counts_only", side=side, load_id=identity, **values)
+        seconds = [[int(p.start.timestamp()), int(p.end.timestamp())] for p in periods]
+        schema.run("mark_counts_only", side=side, load_id=identity, periods=json.dumps(seconds))
+
+
+def _covered(survey: Survey) -> list[Span]:
+    gaps = [(before.time, after.time) for before, after in survey.gaps.found()]
+    return between_gaps(survey.span, gaps) if survey.span else []
 
 
 def _day_groups(surveys: Sequence[Survey]) -> list[Period]:

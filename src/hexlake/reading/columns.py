@@ -45,6 +45,8 @@ class Mapping:
     product: str | None
     timezone: str
     date: str | None = None
+
+    #: The column of points, or of the cells of labels.
     point: str | None = None
     point_order: str | None = None
     time_format: str | None = None
@@ -71,7 +73,8 @@ def count_matches(names: Sequence[str], flags: ReadingFlags) -> int:
     found = {
         part: bool(_candidates(part, names, flags)) for part in ("time", "lat", "lng", "point")
     }
-    return found["time"] + max(found["lat"] + found["lng"], 2 * found["point"])
+    has_cell = bool(flags.cell_column and _by_flag(flags.cell_column, names))
+    return found["time"] + max(found["lat"] + found["lng"], 2 * (found["point"] or has_cell))
 
 
 def choose_columns(
@@ -80,7 +83,9 @@ def choose_columns(
     """`needs_date` says that the time column has only the time of day."""
     if flags.point and (flags.lat or flags.lng):
         raise UsageError("Give either --point, or --lat and --lng.")
-    places = ["point"] if _uses_point(columns, flags) else ["lat", "lng"]
+    if flags.cell_column and (flags.point or flags.lat or flags.lng):
+        raise UsageError("Give either --cell, or the columns of coordinates.")
+    places = ["cell"] if flags.cell_column else _coordinates(columns, flags)
     if flags.point_order and places != ["point"]:
         raise UsageError("--point-order goes with --point. To swap two columns, name them anew.")
     chosen: dict[str, str] = {}
@@ -115,7 +120,7 @@ def choose_columns(
         chosen.get("product"),
         flags.timezone,
         date=chosen.get("date"),
-        point=chosen.get("point"),
+        point=chosen.get("point", chosen.get("cell")),
         point_order=str(flags.point_order or PointOrder.LNG_LAT) if "point" in chosen else None,
         time_format=flags.time_format,
         date_order=flags.date_order,
@@ -174,6 +179,10 @@ def _problem(part: str, flag: str | None, found: list[str]) -> str | None:
         return None
     other = ", or a column of points with --point" * (part == "lng")
     return f"No column has a usual name for {part}. Name it with --{part}{other}."
+
+
+def _coordinates(columns: Sequence[str], flags: ReadingFlags) -> list[str]:
+    return ["point"] if _uses_point(columns, flags) else ["lat", "lng"]
 
 
 def _uses_point(columns: Sequence[str], flags: ReadingFlags) -> bool:

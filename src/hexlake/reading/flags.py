@@ -32,5 +32,24 @@ class ReadingFlags:
 
     @property
     def are_numbers(self) -> bool:
-        places = [self.point] if self.point else [self.lat, self.lng]
+        places = [self.whole_place] if self.whole_place else [self.lat, self.lng]
         return all((flag or "").isdecimal() for flag in (self.time, *places))
+
+    @property
+    def cell_column(self) -> str | None:
+        """Only labels can be placed by a cell."""
+        return None
+
+    @property
+    def whole_place(self) -> str | None:
+        """The column that has the whole place, if one is named."""
+        return self.cell_column or self.point
+
+
+@dataclass(frozen=True)
+class LabelFlags(ReadingFlags):
+    cell: str | None = None
+
+    @property
+    def cell_column(self) -> str | None:
+        return self.cell

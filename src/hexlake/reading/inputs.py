@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -27,6 +27,13 @@ _DATA_NAME = re.compile(
 )
 _NOTE_NAME = re.compile(r"(readme|licen[cs]e|changelog)\b.*", re.IGNORECASE)
 _NAMES_LISTED = 5
+
+#: Gives what a command reads. Its temporary files last as long as the stack that it is given.
+Inputs = Callable[[ExitStack], Iterable[Content]]
+
+
+def named_files(names: Sequence[Path]) -> Inputs:
+    return partial(find_contents, names)
 
 
 def find_contents(names: Sequence[Path], scratch: ExitStack) -> Iterator[Content]:

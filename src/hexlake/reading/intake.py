@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 
 from hexlake.base.console import plural, printable, say, step, warn
 from hexlake.base.errors import HexlakeError
@@ -14,7 +13,7 @@ from hexlake.config.service_area import ServiceArea
 from hexlake.reading.diagnostics import advice, doubts
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.flags import ReadingFlags
-from hexlake.reading.inputs import find_contents
+from hexlake.reading.inputs import Inputs
 from hexlake.reading.measures import measure_columns
 from hexlake.reading.records import EventFile, Record
 from hexlake.reading.survey import Survey
@@ -33,22 +32,28 @@ class Intake:
     def __init__(
         self,
         project: Project,
-        names: Sequence[Path],
+        inputs: Inputs,
         flags: ReadingFlags,
         start: str | None = None,
         end: str | None = None,
         *,
         side: str,
         measures: Sequence[str] = (),
+        counts_only: bool | None = None,
     ) -> None:
-        """`measures` are as `--measure` takes them."""
+        """`measures` are as `--measure` takes them.
+
+        `counts_only` is None for a command that has no such flag.
+        """
         project.settings.check_side(side)
         self.side = side
+        self.counts_only = bool(counts_only)
+        self._may_keep_counts_only = counts_only is not None
         self._measures = measure_columns(project.settings, side, measures)
         self.period = Period.from_flags(start, end, flags.timezone)
         self.surveys: list[Survey] = []
         self._project = project
-        self._names = names
+        self._inputs = inputs
         self._flags = flags
         self._area = ServiceArea.configured(project.settings)
         self._resolution = project.settings.resolution
@@ -69,12 +74,12 @@ class Intake:
     @property
     def feature_rows(self) -> int:
         """An estimate, to the two digits that it has."""
-        rows = self._estimate.rows()
+        rows = 0 if self.counts_only else self._estimate.rows()
         return round(rows, 2 - len(str(rows)))
 
     @property
     def is_huge(self) -> bool:
-        return self._estimate.rows() > _ROWS_WITHOUT_ASKING
+        return not self.counts_only and self._estimate.rows() > _ROWS_WITHOUT_ASKING
 
     def preview(self) -> None:
         self._read(lambda _source, _record: None)
@@ -100,7 +105,7 @@ class Intake:
         with ExitStack() as scratch:
             # All are opened first, so that a fault in the last is told before the first is read.
             files: dict[str, EventFile] = {}
-            for content in find_contents(self._names, scratch):
+            for content in self._inputs(scratch):
                 file = EventFile(content, self._flags, self._measures)
                 if (twin := files.setdefault(file.source, file)) is not file:
                     say(f"{file.name} has the same content as {twin.name}, so it is read once.")
@@ -120,9 +125,11 @@ class Intake:
 
     def huge_warning(self) -> str:
         coarser = max(0, self._resolution - 2)
+        counts_only = "  - add --counts-only, which is all that training sets need\n"
         return (
             f"This would write about {self.feature_rows:,} feature rows, because one lone event "
             f"makes {self._estimate.rows_per_event:,}. Add --yes to go on, or make it smaller:\n"
+            f"{counts_only * self._may_keep_counts_only}"
             "  - load a shorter period, with --from and --to\n"
             "  - set a service_area in hexlake.toml\n"
             "  - use another schema at a coarser resolution, as in "

@@ -119,7 +119,7 @@ class Store:
             )
 
     def _write_area(self, info: SchemaInfo) -> None:
-        from hexlake.serving.area_cells import area_cells  # slow to import
+        from hexlake.config.area_cells import area_cells  # slow to import
 
         self.connection.execute("DELETE FROM area_cells")
         if info.service_area:

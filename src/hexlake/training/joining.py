@@ -1,8 +1,7 @@
-"""Has Trino run the join. Labels and results pass through the bucket, which is far faster."""
+"""Has Trino run queries on labels. They pass through the bucket, which is far faster."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,48 +10,53 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.templates import SqlFragment
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
+from hexlake.training.queries import Query
 
-#: The name that the join's `window_end` gets, because labels may have one of their own.
-WINDOW_END = "features_window_end"
+_VALUES_PER_BATCH = 10_000_000
 
 
-def features_of(schema: Schema, keys: pa.Table, delay: timedelta) -> pa.Table:
-    """The join's columns, in the order of the labels."""
-    [join] = schema.project.statements("sql/training/join.sql", schema.placeholders())
-    content = pa.BufferOutputStream()
-    pq.write_table(keys, content)
-    with _workspace(schema) as folder:
-        schema.storage.put(f"{folder}/labels.parquet", content.getvalue().to_pybytes())
-        files = schema.run_file(
-            "sql/training/stage.sql",
-            location=schema.address_of(folder),
-            delay_seconds=int(delay.total_seconds()),
-            join=SqlFragment(join.text),
+class StagedLabels:
+    def __init__(self, schema: Schema, rows: int) -> None:
+        self._schema = schema
+        self._rows = rows
+
+    def answers(self, query: Query) -> Iterator[pa.Table]:
+        """The query's rows, in no order."""
+        files = self._schema.run_file(
+            "sql/training/collect.sql",
+            delay_seconds=int(query.delay.total_seconds()),
+            minutes_ahead=query.minutes_ahead,
+            selected=SqlFragment(query.columns),
+            query=SqlFragment(query.statement.text),
         )
-        paths = [file["file_path"] for file in files]
-        parts = [pq.read_table(pa.BufferReader(schema.storage.get(path))) for path in paths]
-    if (rows := sum(map(len, parts))) != len(keys):
-        raise HexlakeError(
-            f"{join.origin} gave {rows:,} rows for {len(keys):,} labels, but must give one each."
-        )
-    found = pa.concat_tables(parts).sort_by("label").drop_columns("label")
-    names = [WINDOW_END if name == "window_end" else name for name in found.column_names]
-    # Without Iceberg's field ids.
-    return pa.table(found.columns, names=names)
+        if (rows := sum(file["record_count"] for file in files)) != self._rows:
+            raise HexlakeError(
+                f"{query.statement.origin} gave {rows:,} rows for {self._rows:,} labels, but must "
+                "give one each."
+            )
+        for file in files:
+            content = pq.ParquetFile(pa.BufferReader(self._schema.storage.get(file["file_path"])))
+            for batch in content.iter_batches(_VALUES_PER_BATCH // len(content.schema_arrow)):
+                # Without Iceberg's field ids.
+                yield pa.table(batch.columns, names=batch.schema.names)
 
 
 @contextmanager
-def _workspace(schema: Schema) -> Iterator[str]:
+def staged(schema: Schema, keys: pa.Table) -> Iterator[StagedLabels]:
     folder = f"training/{schema.name}"
 
     def clear() -> None:
         schema.run_file("sql/training/drop.sql")
         schema.storage.delete_folder(folder)
 
+    content = pa.BufferOutputStream()
+    pq.write_table(keys, content)
     with schema_lock(schema.stack, "joining"):
         clear()  # what a killed command left
         try:
-            yield folder
+            schema.storage.put(f"{folder}/labels.parquet", content.getvalue().to_pybytes())
+            schema.run_file("sql/training/stage.sql", location=schema.address_of(folder))
+            yield StagedLabels(schema, len(keys))
         finally:
             with suppress(HexlakeError):
                 clear()

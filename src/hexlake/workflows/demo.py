@@ -22,6 +22,7 @@ from hexlake.lake.loading import Outcome
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import complete_through
 from hexlake.reading.flags import ReadingFlags
+from hexlake.reading.inputs import named_files
 from hexlake.reading.intake import Intake
 from hexlake.services.stack import Stack
 from hexlake.stream.messages import encode
@@ -44,7 +45,7 @@ def load_an_hour(stack: Stack, on_load: Callable[[Intake, Outcome], None]) -> li
         for side in SIDES:
             path = Path(f"berlin-{side}.csv")
             city.write_csv(path, side)
-            intake = Intake(stack.project, [path], ReadingFlags(), side=side)
+            intake = Intake(stack.project, named_files([path]), ReadingFlags(), side=side)
             on_load(intake, load(stack, intake))
     return worst_shortages(Schema(stack), city.END)
 

@@ -1,4 +1,4 @@
-"""A service area as few cells, so that PostgreSQL can tell its inside without H3."""
+"""A service area as few cells, which list its inside, and tell it without any geometry."""
 
 import math
 from collections.abc import Iterator
