@@ -1,9 +1,24 @@
-WITH cells AS (
+-- Of the rows that are computed, only some minutes are counted, and stand for the others.
+WITH weighted AS (
     SELECT
         cell,
-        COUNT(*) AS row_count
+        1 AS weight
     FROM features
     WHERE window_end > TIMESTAMP '${from} UTC' AND window_end <= TIMESTAMP '${to} UTC'
+    UNION ALL
+    SELECT
+        cell,
+        ${step_minutes} AS weight
+    FROM (
+        ${computed_rows}
+    )
+),
+
+cells AS (
+    SELECT
+        cell,
+        SUM(weight) AS row_count
+    FROM weighted
     GROUP BY cell
 )
 

@@ -1,11 +1,25 @@
 -- The values of each hexagon as one string of floats, which is quicker to fetch than columns. NULL
 -- becomes NaN. A coarser hexagon has the mean of its cells. One without a row counts as zero in
 -- that, and a measure's mean is taken over the cells that have one.
-WITH shown AS (
+WITH all_rows AS (
+    SELECT
+        side,
+        product,
+        window_end,
+        cell,
+        ${features.name}
+    FROM features
+    UNION ALL
+    SELECT * FROM (
+        ${computed_rows}
+    )
+),
+
+shown AS (
     SELECT
         *,
         h3_cell_to_parent(cell, ${map_resolution}) AS hexagon
-    FROM features
+    FROM all_rows
     WHERE
         window_end > TIMESTAMP '${from} UTC'
         AND window_end <= TIMESTAMP '${to} UTC'

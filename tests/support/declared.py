@@ -84,6 +84,17 @@ class Declaration:
                     reached[minute + age, product, cell].append((distance, age, values))
         return {key: self._row(side, key[2], found) for key, found in reached.items()}
 
+    def row_of(self, rides, side, window_end, product, cell):
+        """One row of `features`, or what a cell without a row has."""
+        circles = _walk(cell, max(self.rings))
+        found = [
+            (distance, window_end - minute, values)
+            for minute, own_product, source, values in self.counted(rides, side)
+            for distance, circle in enumerate(circles)
+            if source in circle and own_product == product and minute < window_end
+        ]
+        return self._row(side, cell, found)
+
     def _row(self, side, cell, found):
         row = dict.fromkeys(self.names)
         for ring, window in combinations(self.rings, self.windows):

@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexlake.base.errors import HexlakeError
-from hexlake.reading.flags import ReadingFlags
 from hexlake.config.area_cells import area_cells
+from hexlake.reading.flags import ReadingFlags
 from hexlake.training.labels import Labels
 from hexlake.training.output import write_parts
 from support.city import square

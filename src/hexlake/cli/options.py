@@ -1,14 +1,11 @@
 """Flags that several commands take."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from hexlake.base.durations import parse_duration
-from hexlake.base.errors import UsageError
 from hexlake.base.time_spellings import DateOrder
 from hexlake.cli.output import Format
 from hexlake.reading.flags import PointOrder, ReadingFlags

@@ -37,7 +37,9 @@ def replay(
     yes: options.YesOption = False,
 ) -> None:
     """Send the events of files to a side's topic, in time order."""
-    intake = Intake(stack.project, named_files(files), flags, start, end, side=side, measures=measures or ())
+    intake = Intake(
+        stack.project, named_files(files), flags, start, end, side=side, measures=measures or ()
+    )
     factor = _speed(speed)
     if dry_run:
         show_preview(intake)

@@ -128,9 +128,7 @@ def counts_only_among(schema: Schema, side: str, hours: Sequence[datetime]) -> s
     return {row["hour_start"] for row in rows}
 
 
-def group_hours(
-    hours: Sequence[datetime], kept: Collection[datetime]
-) -> Iterator[list[datetime]]:
+def group_hours(hours: Sequence[datetime], kept: Collection[datetime]) -> Iterator[list[datetime]]:
     """Groups hours into jobs. A job spans gaps, but no hour that is to stay as it is."""
     wanted = set(hours)
     group: list[datetime] = []

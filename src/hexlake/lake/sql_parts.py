@@ -10,6 +10,7 @@ _PARTS: dict[str, tuple[str, Values]] = {
     "summary": ("sql/lake/summaries/summary.sql", {}),
     "event_summary": ("sql/lake/summaries/summary.sql", {"table": "events"}),
     "feature_summary": ("sql/lake/summaries/summary.sql", {"table": "features"}),
+    "computed_rows": ("sql/map/computed.sql", {}),
     "recounted": ("sql/lake/counts/recounted.sql", {}),
     "current_counts": ("sql/lake/counts/current.sql", {}),
 }
@@ -24,7 +25,9 @@ def with_parts(project: Project, name: str, values: Values, *, spread: bool = Fa
         own = {**values, **fixed}
         if "table" in own:
             own |= _of_table(str(own["table"]), own["measures"])
-        text = project.render_sql(file, with_parts(project, file, own, spread=spread), spread=spread)
+        text = project.render_sql(
+            file, with_parts(project, file, own, spread=spread), spread=spread
+        )
         parts[part] = SqlFragment(text)
     return {**values, **parts}
 

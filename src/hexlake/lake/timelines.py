@@ -28,7 +28,9 @@ class Timeline:
 TIMELINES = {
     "events": Timeline("event_time", "day"),
     "rejected_events": Timeline("rejected_at", "day", is_by_side=False),
-    "packed_counts": Timeline("window_end", "month", is_by_side=False, is_data="product IS NOT NULL"),
+    "packed_counts": Timeline(
+        "window_end", "month", is_by_side=False, is_data="product IS NOT NULL"
+    ),
     "features": Timeline("window_end", "hour"),
     "features_15min": Timeline("window_end", "day"),
     "features_hourly": Timeline("window_end", "month"),

@@ -73,7 +73,7 @@ def _busiest_product(rows: list[tuple[str, str, int, int, bytes]]) -> str | None
 
 
 def _state(row: dict[str, object] | None) -> dict[str, object] | None:
-    return row and {"isStale": row["is_stale"], "expired": row["expired_products"] or []}
+    return row and {"isStale": row["is_stale"], "expired": row["expired_products"]}
 
 
 def _outlines(cells: list[int]) -> list[list[tuple[float, float]]]:

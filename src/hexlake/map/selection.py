@@ -1,13 +1,18 @@
 """Chooses the minutes and hexagons of a map, so that it stays small."""
 
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from hexlake.base.console import plural
 from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.base.period import HOUR, MINUTE, Period, show_time
 from hexlake.base.templates import Values
 from hexlake.lake.schema import Schema
+from hexlake.lake.summaries import summarise
 
 #: Each takes about half a byte of the file.
 MOST_VALUES = 21_600_000
@@ -18,9 +23,12 @@ MOST_HEXAGONS = 20_000
 # A row with fewer still takes the time and memory of this many.
 _FEWEST_VALUES_IN_A_ROW = 50
 
+_FRAMES_SAMPLED = 12
 _FEWEST_FRAMES = 12
 _MOST_FRAMES = 1440
 _STEPS_IN_MINUTES = (1, 2, 5, 10, 15, 30, 60, 180, 360, *(1440 << n for n in range(16)))
+
+_Minute = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class Selection:
     step_minutes: int
 
     #: By side and window end, its row in `coverage`. Only for the minutes shown.
-    coverage: dict[tuple[str, datetime], dict[str, object]]
+    coverage: dict[tuple[str, datetime], _Minute]
 
     def placeholders(self) -> Values:
         return {
@@ -67,7 +75,7 @@ class Selection:
             **self.box.placeholders(),
             "lake_resolution": self.lake_resolution,
             "map_resolution": self.resolution,
-            "step_minutes": self.step_minutes,
+            **_computed(self.coverage.values(), self.step_minutes),
         }
 
     def coarsening(self) -> str:
@@ -88,13 +96,22 @@ class Selection:
 def select(schema: Schema, asked: Period, box: Box) -> Selection:
     """Without a start, it takes the last hour that is covered."""
     lake_resolution = schema.require().resolution
+    summarise(schema)
     minutes = schema.run_file("sql/map/minutes.sql", **asked.placeholders())
     if not minutes:
         where = " between --from and --to" * (asked != Period())
         raise HexlakeError(f"No minute{where} has features. `coverage` lists those that do.")
     first, last = minutes[0]["window_end"] - MINUTE, minutes[-1]["window_end"]
     period = Period(max(first, last - HOUR) if asked.start == Period().start else first, last)
-    [extent] = schema.run_file("sql/map/extent.sql", **period.placeholders(), **box.placeholders())
+    minutes = [row for row in minutes if row["window_end"] > period.start]
+    frames = len({row["window_end"] for row in minutes})
+    sampling = -(-frames // _FRAMES_SAMPLED)
+    [extent] = schema.run_file(
+        "sql/map/extent.sql",
+        **period.placeholders(),
+        **box.placeholders(),
+        **_computed(_every(minutes, sampling), sampling),
+    )
     if not extent["cells"]:
         raise HexlakeError(
             f"No cell{' in --bbox' * (box != Box())} has features from {show_time(period.start)} "
@@ -102,15 +119,26 @@ def select(schema: Schema, asked: Period, box: Box) -> Selection:
             + " --bbox is west, south, east, north: the longitude comes first."
             * (box != Box())
         )
-    frames = len({row["window_end"] for row in minutes if row["window_end"] > period.start})
     values = extent["row_count"] * max(len(schema.features.features), _FEWEST_VALUES_IN_A_ROW)
     step, levels = coarsen(values, extent["cells"], frames, lake_resolution)
-    shown = {
-        (row["side"], row["window_end"]): row
-        for row in minutes
-        if row["window_end"] > period.start and (last - row["window_end"]) // MINUTE % step == 0
-    }
+    shown = {(row["side"], row["window_end"]): row for row in _every(minutes, step)}
     return Selection(period, box, lake_resolution, lake_resolution - levels, step, shown)
+
+
+def _every(minutes: Sequence[_Minute], step: int) -> list[_Minute]:
+    """Counted back from the last."""
+    last = minutes[-1]["window_end"]
+    return [row for row in minutes if (last - row["window_end"]) // MINUTE % step == 0]
+
+
+def _computed(minutes: Iterable[_Minute], step: int) -> Values:
+    """For sql/map/computed.sql."""
+    seconds = defaultdict(list)
+    for row in minutes:
+        for product in row["computed_products"]:
+            seconds[row["side"], product].append(int(row["window_end"].timestamp()))
+    series = [[*key, times] for key, times in seconds.items()]
+    return {"computes": bool(series), "computed": json.dumps(series), "step_minutes": step}
 
 
 def coarsen(values: int, cells: int, frames: int, resolution: int) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from hexlake.base.period import minute_start
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.live_jobs import active_publishers, publisher_name
 from hexlake.lake.schema import Schema, SchemaInfo
+from hexlake.lake.summaries import summarise
 from hexlake.serving.placeholders import run_placeholders
 from hexlake.serving.store import Store, opened
 
@@ -50,6 +51,7 @@ def oldest_alive(schema: Schema) -> int:
 
 
 def _has_missed_changes(schema: Schema, store: Store) -> bool:
+    summarise(schema, "events")
     run, served = store.publisher(), store.served()
     if run is None or SchemaInfo(run["resolution"], run["service_area"]) != schema.require():
         return True

@@ -12,6 +12,7 @@ from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import complete_through
 from hexlake.lake.stream_runs import Run, Runs
+from hexlake.lake.summaries import summarise
 
 BUSY_SHARE_WARNED = 0.7
 SILENT_SECONDS_WARNED = 60
@@ -81,6 +82,7 @@ def stream_health(schema: Schema) -> StreamHealth | None:
 
 def _sides(schema: Schema, run: Run) -> dict[str, SideHealth]:
     """Those of the run that the schema still has."""
+    summarise(schema)
     counts = {row.pop("side"): row for row in schema.run("count_streamed")}
     unknown = {row["side"]: row["minutes"] for row in schema.run("count_unknown")}
     missing = schema.run("count_missing_values") if schema.features.measures else []

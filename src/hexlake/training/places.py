@@ -65,7 +65,7 @@ class PlaceReader:
         places = pa.table([instants, lat, lng, product.cast(pa.string())], schema=_PLACES)
         if len(places.filter(_is_usual())) < len(places):
             return None
-        self._file.local_times[None if time.type.tz else "plain"] += len(places)
+        self._file.local_times[None if time.type.tz else "local"] += len(places)
         return places
 
     def _place(self, record: Record) -> tuple[object, ...]:

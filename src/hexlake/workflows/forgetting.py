@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hexlake.base.console import first_few, plural
 from hexlake.base.errors import UsageError
-from hexlake.base.period import Period
+from hexlake.base.period import HOUR, Period, show_time
 from hexlake.lake.loads import read_loads
 from hexlake.lake.recompute import recompute
 from hexlake.lake.schema import Schema
@@ -66,6 +66,13 @@ def _copies(schema: Schema) -> list[str]:
         "Files that a crashed stream wrote in the last hour, until `hexlake maintain` removes them",
         "Backups, exports, and tables that you made from these",
     ]
+    [final] = schema.maintain("final_counts")
+    if final["hours"]:
+        places.append(
+            f"counts: {plural(final['hours'], 'hour')} before "
+            f"{show_time(final['last_hour'] + HOUR)} UTC whose events have expired. Those counts "
+            "are final, and hold no ids"
+        )
     if files := sorted({load.file_name for load in read_loads(schema).values()}):
         names = first_few(files)
         places.append(
