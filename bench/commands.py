@@ -1,18 +1,14 @@
 """The fixed costs of commands and of a stream without input, beside those of the release."""
 
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.support.harness import CHECKOUT, Bench, chosen_size, own_stack, report
+from bench.support.harness import CHECKOUT, Bench, chosen_size, own_stack, released_launcher, report
 from bench.support.meters import cpu_seconds
 from hexlake.base.console import say
-
-RELEASE = (CHECKOUT / "tests/released/COMMIT").read_text().strip()
 
 # One event gives 1,261 cells a row in each of 32 minutes.
 _ROWS_OF_AN_EVENT = 40_352
@@ -97,11 +93,9 @@ def measure(launcher: Path, size: Size) -> tuple[dict[str, Cost], list[object]]:
 
 def main() -> None:
     size = chosen_size(__doc__, Size(), TINY)
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    with released_launcher() as launcher:
         say("The release")
-        old, old_results = measure(Path(folder) / "hexlake", size)
+        old, old_results = measure(launcher, size)
     say("This checkout")
     new, new_results = measure(CHECKOUT / "hexlake", size)
     if old_results != new_results:

@@ -114,6 +114,16 @@ def own_stack(launcher: Path | None = None) -> Iterator[Bench]:
             bench.run("down")
 
 
+@contextmanager
+def released_launcher() -> Iterator[Path]:
+    """The `hexlake` script of a checkout of the last release."""
+    commit = (CHECKOUT / "tests/released/COMMIT").read_text().strip()
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        yield Path(folder) / "hexlake"
+
+
 def report(columns: list[str], rows: Sequence[Sequence[Any]], figures: Mapping[str, Any]) -> None:
     write(Result(columns, rows))
     print(f"\n{json.dumps(figures)}")

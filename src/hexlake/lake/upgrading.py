@@ -33,7 +33,7 @@ def upgrade(schema: Schema) -> None:
 
 
 def _fill_counts(schema: Schema, area_address: str) -> None:
-    """Later minutes than those in the log may be a stream's, which counts them as it closes them."""
+    """Minutes after those in the log may be a stream's, which counts them as it closes them."""
     if area_address:
         key = area_address.split("/", 3)[3]
         schema.write_area_text(area_address, schema.storage.get(key).decode())

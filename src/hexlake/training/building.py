@@ -24,7 +24,7 @@ from hexlake.training.shelf import Shelf, in_blocks
 #: The name that `window_end` gets, because labels may have one of their own.
 WINDOW_END = "features_window_end"
 
-# This program holds a block of labels in memory with all its values. So does the join on stored rows.
+# This program holds a block of labels in memory with all its values, as Trino does for a join.
 _ROWS_PER_BLOCK = 250_000
 _VALUES_PER_BLOCK = 12_000_000
 _VALUES_PER_JOIN = 27_000_000

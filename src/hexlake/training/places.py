@@ -24,7 +24,10 @@ _PLACES = pa.schema(_TYPES)
 
 # Whatever lies outside these years, or is otherwise unusual, is left to the reader of records.
 _USUAL_TIMES = datetime(2000, 1, 1, tzinfo=UTC), datetime(2099, 1, 1, tzinfo=UTC)
-_USUAL_PRODUCT = r"^[[:graph:]]([[:print:]]{0,200}[[:graph:]])?$"
+_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?"
+_ZONE = r"(Z|[+-](0\d|1[0-3]):[0-5]\d)"
+_DEGREES = r"-?\d{1,3}(\.\d{1,20})?"
+_NAME = r"[[:graph:]]([[:print:]]{0,200}[[:graph:]])?"
 
 
 class PlaceReader:
@@ -46,26 +49,23 @@ class PlaceReader:
         return pa.table(list(map(list, columns)), schema=_PLACES)
 
     def _as_they_are(self, batch: pa.RecordBatch) -> pa.Table | None:
-        """Parquet columns that have the right types and only usable values need no parsing."""
+        """A batch that has only usable values, in their plainest form, is converted at once."""
         mapping = self._file.mapping
         names = [mapping.time, mapping.lat, mapping.lng, *filter(None, [mapping.product])]
         if mapping.date or mapping.time_format or not set(names) <= set(batch.schema.names):
             return None
-        time, lat, lng, *products = columns = [batch.column(str(name)) for name in names]
-        product: Any = products[0] if products else pa.repeat("any", len(batch))
-        if (
-            any(column.null_count for column in columns)
-            or not pa.types.is_timestamp(time.type)
-            or not (time.type.tz or mapping.timezone == "UTC")
-            or not lat.type == lng.type == pa.float64()
-            or product.type not in (pa.string(), pa.large_string())
-        ):
+        time, lat, lng, *products = (batch.column(str(name)) for name in names)
+        product = products[0] if products else pa.repeat("any", len(batch))
+        try:
+            time = _times(time)
+            columns = [time.cast(TIME, safe=False), _degrees(lat), _degrees(lng), _names(product)]
+        except ValueError:
             return None
-        instants = time.cast(TIME, safe=False)
-        places = pa.table([instants, lat, lng, product.cast(pa.string())], schema=_PLACES)
-        if len(places.filter(_is_usual())) < len(places):
+        places = pa.table(columns, schema=_PLACES)
+        is_local = time.type.tz is None
+        if (is_local and mapping.timezone != "UTC") or len(places.filter(_is_usual())) < len(batch):
             return None
-        self._file.local_times[None if time.type.tz else "local"] += len(places)
+        self._file.local_times["local" if is_local else None] += len(places)
         return places
 
     def _place(self, record: Record) -> tuple[object, ...]:
@@ -86,13 +86,35 @@ class PlaceReader:
         return time, None, None, product
 
 
+def _times(column: Any) -> Any:
+    if pa.types.is_timestamp(column.type):
+        return column
+    if _is_text_like(column, _TIME + _ZONE):
+        return column.cast(TIME)
+    return _text_like(column, _TIME).cast(pa.timestamp("us"))
+
+
+def _degrees(column: Any) -> Any:
+    return (column if column.type == pa.float64() else _text_like(column, _DEGREES)).cast("float64")
+
+
+def _names(column: Any) -> Any:
+    return _text_like(column, _NAME).cast(pa.string())
+
+
+def _text_like(column: Any, pattern: str) -> Any:
+    if not _is_text_like(column, pattern):
+        raise ValueError("not in the plainest form")
+    return column
+
+
+def _is_text_like(column: Any, pattern: str) -> bool:
+    if column.type not in (pa.string(), pa.large_string()) or column.null_count:
+        return False
+    return bool(pc.all(pc.match_substring_regex(column, f"^{pattern}$")).as_py())
+
+
 def _is_usual() -> pc.Expression:
-    time, lat, lng, product = map(pc.field, _TYPES)
-    return (
-        (time >= _USUAL_TIMES[0])
-        & (time < _USUAL_TIMES[1])
-        & (pc.abs(lat) <= 90)
-        & (pc.abs(lng) <= 180)
-        & ((lat != 0) | (lng != 0))
-        & pc.match_substring_regex(product, _USUAL_PRODUCT)
-    )
+    time, lat, lng, _ = map(pc.field, _TYPES)
+    is_on_earth = (pc.abs(lat) <= 90) & (pc.abs(lng) <= 180) & ((lat != 0) | (lng != 0))
+    return (time >= _USUAL_TIMES[0]) & (time < _USUAL_TIMES[1]) & is_on_earth

@@ -1,0 +1,81 @@
+"""`status`, a load and a round of `maintain`, on a small history and on a large one."""
+
+import json
+import statistics
+from collections import defaultdict
+
+from bench.history.common import Findings, seconds_of, write_events
+from bench.support import cities
+from bench.support.harness import Bench, own_stack
+from hexlake.base.console import say
+
+# A district with a whole city's rate of events, so that a hundred times its rows fit on a disk.
+_DISTRICT = cities.City.numbered(0, size=100)
+_ACTORS = cities.ACTORS * len(_DISTRICT.cells) // cities.CELLS
+_MINUTES = 120
+
+# Copies lie further apart than the longest window, so each has the features of the original.
+_HOURS_APART = 3
+_COPIES_AT_ONCE = 11
+_TASKS = ("status", "load", "maintain")
+
+
+def measure(events: int, times: int, rounds: int) -> Findings:
+    seconds = defaultdict(list)
+    with own_stack() as stack:
+        lakes = {n: stack.within([_DISTRICT]).using(schema=f"times_{n}") for n in (1, times)}
+        name = write_events(stack, [_DISTRICT], range(_MINUTES), -(-events // _MINUTES // _ACTORS))
+        for copies, lake in lakes.items():
+            say(f"A history of {copies * events:,} events")
+            lake.run("load", name, "--side", "demand")
+            _copy_into_the_past(lake, copies - 1)
+            lake.run("backfill")  # counts the copies
+            lake.run("maintain")
+            _check(lake, copies * events)
+        for number in range(rounds + 1):  # the first warms up
+            say(f"Round {number}")
+            first = 60 * _HOURS_APART * (number + 1)
+            name = write_events(stack, [_DISTRICT], range(first, first + 25), per_actor=15)
+            for copies, lake in lakes.items():
+                seconds["load", copies].append(seconds_of(lake, "load", name, "--side", "demand"))
+                seconds["status", copies].append(seconds_of(lake, "status"))
+                seconds["maintain", copies].append(seconds_of(lake, "maintain"))
+        for copies, lake in lakes.items():
+            _check(lake, copies * events)
+    middle = {key: statistics.median(found[1:]) for key, found in seconds.items()}
+    return Findings(
+        [
+            [task, f"{n * events:,} events", round(middle[task, n], 1)]
+            for task in _TASKS
+            for n in lakes
+        ],
+        {f"{t}_growth_{times}x": round(middle[t, times] / middle[t, 1], 2) for t in _TASKS},
+    )
+
+
+def _copy_into_the_past(lake: Bench, copies: int) -> None:
+    """As if each copy had been loaded from a file of its own, which would take far longer."""
+    for table in ("events", "features", "window_log", "loads"):
+        columns = lake.query(f"DESCRIBE {table}")
+        values = ", ".join(_copied(name, kind) for name, kind, *_ in columns)
+        lake.query(f"CREATE TABLE original AS SELECT * FROM {table}")
+        for first in range(1, copies + 1, _COPIES_AT_ONCE):
+            numbers = f"SEQUENCE({first}, {min(first + _COPIES_AT_ONCE - 1, copies)})"
+            lake.query(
+                f"INSERT INTO {table} SELECT {values} "
+                f"FROM original CROSS JOIN UNNEST({numbers}) AS copies (number)"
+            )
+        lake.query("DROP TABLE original")
+
+
+def _copied(name: str, kind: str) -> str:
+    if kind.startswith("timestamp"):
+        return f"DATE_ADD('hour', -{_HOURS_APART} * number, {name})"
+    return f"{name} || CAST(number AS VARCHAR)" if name in ("source", "load_id") else f'"{name}"'
+
+
+def _check(lake: Bench, least_events: int) -> None:
+    stale = json.loads(lake.run("status", "--json"))["schema"]["stale_hours"]
+    [[covered]] = lake.query("SELECT SUM(event_count) FROM coverage WHERE NOT is_stale")
+    if any(stale.values()) or covered < least_events:
+        raise SystemExit(f"{covered:,} events are covered, and these hours are stale: {stale}")
