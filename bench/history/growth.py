@@ -75,7 +75,8 @@ def _copied(name: str, kind: str) -> str:
 
 
 def _check(lake: Bench, least_events: int) -> None:
-    stale = json.loads(lake.run("status", "--json"))["schema"]["stale_hours"]
+    schema = json.loads(lake.run("status", "--json"))["schema"]
+    stale = [*schema["stale_hours"].values(), *schema["stale_counts"].values()]
     [[covered]] = lake.query("SELECT SUM(event_count) FROM coverage WHERE NOT is_stale")
-    if any(stale.values()) or covered < least_events:
+    if any(stale) or covered < least_events:
         raise SystemExit(f"{covered:,} events are covered, and these hours are stale: {stale}")

@@ -107,8 +107,8 @@ def _labels(load: list[cities.City], minutes: int, count: int) -> Iterator[pa.Ta
                 "time": pa.array((seconds * 1e6).astype("int64"), pa.timestamp("us", "UTC")),
                 "lat": lat,
                 "lng": lng,
-                "product": chance.choice(list(cities.PRODUCTS), size),
-                "number": np.arange(first, first + size),
+                "product": pa.array(chance.choice(list(cities.PRODUCTS), size)),
+                "number": pa.array(np.arange(first, first + size)),
             }
         )
 

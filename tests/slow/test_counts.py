@@ -191,7 +191,8 @@ def test_a_query_is_loaded_once_in_whatever_order_its_rows_come(counted, lake):
     EXAMPLE.write(lake)
     query = (
         "select event_time at time zone '{}' as event_time, lat, lng, actor_id, product, "
-        f"fare as fare_amount, cast(paid_by_card as int) as payment_type from {counted.schema}.events"
+        "fare as fare_amount, cast(paid_by_card as int) as payment_type "
+        f"from {counted.schema}.events"
     )
     command = ["load", "--side", "demand", "--query"]
     assert f"Stored    {len(DEMAND)} " in lake.run(*command, query.format("UTC")).stdout
@@ -208,7 +209,8 @@ def test_a_query_is_loaded_once_in_whatever_order_its_rows_come(counted, lake):
 def test_training_outlives_the_events_by_the_counts_or_else_the_rows(lake, expired):
     EXAMPLE.write(lake)
     load(lake)
-    write_namespaces(lake, all={"prefixes": [""], "keep": dict.fromkeys(expired, "1d")})
+    rules = {"keep": dict.fromkeys(expired, "1d")}
+    write_namespaces(lake, economy=rules, van=rules)
     lake.run("maintain")
     assert [lake.scalar(f"select count(*) from {table}") for table in expired] == [0, 0]
     assert_features(training_rows(lake, LABELS), LABELS, HISTORY)

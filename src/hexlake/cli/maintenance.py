@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from hexlake.base.console import first_few, plural, printable, say
+from hexlake.base.durations import duration_flag
 from hexlake.base.period import HOUR, show_time
-from hexlake.cli.options import duration_flag
 from hexlake.cli.output import show_bytes
 from hexlake.maintenance.compaction import Partition
 from hexlake.maintenance.retention import Plan

@@ -28,7 +28,7 @@ class Labels:
 
     def add(self, times: Any, cells: Any, products: Any) -> None:
         """Takes Arrow arrays. An unusable label has no cell."""
-        numbers = np.arange(self.rows, self.rows + len(times))
+        numbers = pa.array(np.arange(self.rows, self.rows + len(times)))
         keys = pa.table({"label": numbers, "label_time": times, "cell": cells, "product": products})
         self._keys.add(keys)
         self.products.update(map(str, usable(keys)["product"].unique().to_pylist()))
