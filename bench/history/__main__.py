@@ -25,16 +25,18 @@ TINY = Size(cities=1, minutes=2, labels=500, labels_for_memory=500, events=5000,
 
 def main() -> None:
     size = chosen_size(__doc__, Size(), TINY)
-    rows, figures = [], {}
+    results = []
     if "training" in size.parts:
-        found = training.measure(size.cities, size.minutes, size.labels, size.labels_for_memory)
-        rows += found.rows
-        figures |= found.figures
+        results.append(
+            training.measure(size.cities, size.minutes, size.labels, size.labels_for_memory)
+        )
     if "growth" in size.parts:
-        found = growth.measure(size.events, size.times, size.rounds)
-        rows += found.rows
-        figures |= found.figures
-    report(["task", "case", "seconds"], rows, figures)
+        results.append(growth.measure(size.events, size.times, size.rounds))
+    report(
+        ["task", "case", "seconds"],
+        [row for result in results for row in result.rows],
+        {key: value for result in results for key, value in result.figures.items()},
+    )
 
 
 main()
