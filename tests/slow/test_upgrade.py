@@ -138,6 +138,9 @@ def test_loads_rollups_and_expired_hours_open_whole(upgraded):
         f"where side = 'demand' and window_end <= timestamp '{END}'"
     ) == [(120, len(LOADED), 120)]
     assert lake.scalar("select count(*) from coverage where side = 'supply'") == 2
+    counts = "select product, sum(\"count\") from counts where side = 'demand' and window_end <= "
+    counted = Declaration([0], [1], resolution=9).counted([Ride(*event) for event in economy])
+    assert lake.query(f"{counts} timestamp '{END}' group by 1") == [("economy", len(counted))]
 
     labels = [Event(at("11:00:30"), *HERE, None, product) for product in ("economy", "van")]
     lake.run("training-set", lake.write("labels.csv", labels), "--out", "set.parquet")

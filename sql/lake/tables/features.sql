@@ -33,8 +33,13 @@ WITH (
         ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ]), SPLIT_TO_MAP(
-        -- Nor do they skip pages by a feature, so Parquet need not keep statistics of them.
-        REGEXP_REPLACE('${column_names}', '\w+', 'write.parquet.stats-enabled.column.$0=false'),
+        REGEXP_REPLACE(
+            -- Nor do they skip pages by a feature, so Parquet need not keep statistics of them.
+            REGEXP_REPLACE('${column_names}', '\w+', 'write.parquet.stats-enabled.column.$0=false'),
+            -- Sums and means hardly repeat, so a dictionary would be built only to be dropped.
+            '(\w+_(?:sum|mean)_ring\d+_\d+min)=false',
+            '$0,write.parquet.dict-encoding-enabled.column.$1=false'
+        ),
         ',', '='
     ))
 );

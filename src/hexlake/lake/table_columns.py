@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from hexlake.base.statements import split
-from hexlake.config.feature_set import FeatureSet, Measure, is_column_name
+from hexlake.config.feature_set import Column, FeatureSet, Measure, is_column_name
 from hexlake.lake.writer import Writer
 
 
@@ -17,8 +17,8 @@ def add_columns(writer: Writer, features: FeatureSet) -> None:
     present = _columns(writer, "features")
     names = {column.name: column.meaning for column in features.columns}
     new = {name: before for before, name in pairwise(["cell", *names]) if name not in present}
-    without_statistics = [f"'write.parquet.stats-enabled.column.{name}' = 'false'" for name in new]
-    _alter(writer, "features SET", without_statistics)
+    settings = [_parquet_settings(column) for column in features.columns if column.name in new]
+    _alter(writer, "features SET", settings)
     _alter(
         writer,
         "features ADD",
@@ -34,6 +34,12 @@ def add_columns(writer: Writer, features: FeatureSet) -> None:
             if measure.name not in present
         ],
     )
+
+
+def _parquet_settings(column: Column) -> str:
+    """As sql/lake/tables/features.sql has them."""
+    unused = ["stats", "dict-encoding"] if column.statistic in {"sum", "mean"} else ["stats"]
+    return ", ".join(f"'write.parquet.{u}-enabled.column.{column.name}' = 'false'" for u in unused)
 
 
 def drop_other_features(writer: Writer, features: FeatureSet) -> None:
