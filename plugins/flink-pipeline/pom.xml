@@ -49,6 +49,40 @@
       <version>${kafka.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.1</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.19.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>proto-google-common-protos</artifactId>
+      <version>2.63.0</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <!-- Confluent's registry client is on Maven Central only within this jar. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-avro-confluent-registry</artifactId>
+      <version>2.1.0</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
     <!-- Only to compile against. At run time it is the distribution's own, with the same classes. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -97,6 +131,22 @@
                   <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>io.hexlake.shaded.jackson</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.google</pattern>
+                  <shadedPattern>io.hexlake.shaded.google</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.avro</pattern>
+                  <shadedPattern>io.hexlake.shaded.avro</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.avro</pattern>
+                  <shadedPattern>io.hexlake.shaded.registry</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>io.hexlake.shaded.histogram</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -110,6 +160,25 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/com.fasterxml.*</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.google.api.grpc:*</artifact>
+                  <includes>
+                    <include>com/google/type/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.flink:flink-sql-avro-confluent-registry</artifact>
+                  <includes>
+                    <include>com/google/common/base/**</include>
+                    <include>com/google/common/collect/**</include>
+                    <include>com/google/common/io/**</include>
+                    <include>org/apache/flink/avro/shaded/com/fasterxml/**</include>
+                    <include>**/schemaregistry/**</include>
+                    <include>**/kafka/common/Configurable.class</include>
+                    <include>**/kafka/common/KafkaException.class</include>
+                    <include>**/kafka/common/config/**</include>
+                  </includes>
                 </filter>
               </filters>
             </configuration>

@@ -1,16 +1,24 @@
 package io.hexlake.records;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parses times by the same rules as the file reader, into microseconds since 1970. */
-public final class EventTimes {
+/**
+ * Parses times into microseconds since 1970. src/hexlake/base/times.py has the same rules for
+ * files.
+ *
+ * @param zone of the times that have none
+ * @param dateOrder dmy, mdy or ymd. If it is empty, a date such as 1/2/2016 is no time
+ */
+public record EventTimes(ZoneId zone, String dateOrder) implements Serializable {
   public static final long NO_TIME = Long.MIN_VALUE;
 
   private static final long MICROS_PER_SECOND = 1_000_000;
@@ -25,22 +33,46 @@ public final class EventTimes {
           "(\\d{4})-(\\d\\d)-(\\d\\d)[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d+))?)?"
               + " ?(?:(Z|z|UTC|GMT)|([+-])([01]\\d|2[0-3])(?::?([0-5]\\d))?)?");
   private static final Pattern NUMBER =
-      Pattern.compile("\\d{9,20}(\\.\\d+)?|\\d(\\.\\d+)?[eE]\\+?\\d\\d?");
+      Pattern.compile("\\d{9,20}([.,]\\d{1,400})?|\\d([.,]\\d{1,400})?[eE]\\+?\\d\\d?");
+  private static final Pattern ROUNDED_BY_EXCEL = Pattern.compile("\\d([.,]\\d{1,5})?E\\+\\d\\d");
 
-  private EventTimes() {}
-
-  /** Takes ISO 8601 or an epoch number. A time without an offset is in the given zone. */
-  public static long parse(String text, ZoneId zone) {
-    String stripped = text.strip();
-    Matcher iso = ISO.matcher(stripped);
-    if (iso.matches()) {
-      return fromIso(iso, zone);
+  public long parse(String text) {
+    if (isShortWholeNumber(text)) {
+      return fromEpoch(Long.parseLong(text));
     }
-    return NUMBER.matcher(stripped).matches() ? fromEpoch(new BigDecimal(stripped)) : NO_TIME;
+    try {
+      Matcher iso = ISO.matcher(text);
+      if (iso.matches()) {
+        return fromIso(iso);
+      }
+      if (NUMBER.matcher(text).matches()) {
+        boolean isRounded = ROUNDED_BY_EXCEL.matcher(text).matches();
+        return isRounded ? NO_TIME : fromEpoch(new BigDecimal(text.replace(',', '.')));
+      }
+      return TimeSpellings.parse(text, zone, dateOrder).map(EventTimes::micros).orElse(NO_TIME);
+    } catch (DateTimeException e) {
+      return NO_TIME;
+    }
+  }
+
+  /** Times outside 1970 to 9998 are taken for placeholders. */
+  static long micros(Instant instant) {
+    long seconds = instant.getEpochSecond();
+    boolean isTime = seconds >= 0 && seconds < YEAR_9999;
+    return isTime ? seconds * MICROS_PER_SECOND + instant.getNano() / 1000 : NO_TIME;
+  }
+
+  private static boolean isShortWholeNumber(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      if (text.charAt(index) < '0' || text.charAt(index) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() < 19;
   }
 
   /** Takes seconds, milliseconds, microseconds or nanoseconds, told apart by their size. */
-  public static long fromEpoch(long number) {
+  private static long fromEpoch(long number) {
     long perSecond = unitsPerSecond(number);
     if (perSecond == 0) {
       return NO_TIME;
@@ -70,32 +102,22 @@ public final class EventTimes {
     return 0;
   }
 
-  private static long fromIso(Matcher iso, ZoneId zone) {
-    LocalDateTime local;
-    try {
-      local =
-          LocalDateTime.of(
-              number(iso, 1),
-              number(iso, 2),
-              number(iso, 3),
-              number(iso, 4),
-              number(iso, 5),
-              number(iso, 6));
-    } catch (DateTimeException e) {
-      return NO_TIME;
-    }
-    long seconds;
+  private long fromIso(Matcher iso) {
+    LocalDateTime local =
+        LocalDateTime.of(
+            number(iso, 1),
+            number(iso, 2),
+            number(iso, 3),
+            number(iso, 4),
+            number(iso, 5),
+            number(iso, 6),
+            TimeSpellings.nanos(iso.group(7)));
     if (iso.start(8) < 0 && iso.start(9) < 0) {
-      seconds = local.atZone(zone).toEpochSecond();
-    } else {
-      int offset = 3600 * number(iso, 10) + 60 * number(iso, 11);
-      seconds = local.toEpochSecond(ZoneOffset.UTC) + ("-".equals(iso.group(9)) ? offset : -offset);
+      return micros(local.atZone(zone).toInstant());
     }
-    if (seconds < 0 || seconds >= YEAR_9999) {
-      return NO_TIME;
-    }
-    String fraction = iso.start(7) < 0 ? "" : iso.group(7);
-    return seconds * MICROS_PER_SECOND + Integer.parseInt(fraction + "000000", 0, 6, 10);
+    int offset = 3600 * number(iso, 10) + 60 * number(iso, 11);
+    return micros(
+        local.toInstant(ZoneOffset.UTC).plusSeconds("-".equals(iso.group(9)) ? offset : -offset));
   }
 
   private static int number(Matcher iso, int group) {

@@ -16,8 +16,8 @@ public record ParsedRecord(
     String actor,
     String product,
     List<Long> units) {
-  static final ParsedRecord MALFORMED = withProblem("malformed");
-  static final ParsedRecord TOO_LARGE = withProblem("too_large");
+  public static final ParsedRecord MALFORMED = withProblem("malformed");
+  public static final ParsedRecord TOO_LARGE = withProblem("too_large");
 
   private static ParsedRecord withProblem(String problem) {
     return new ParsedRecord(problem, EventTimes.NO_TIME, null, null, null, null, List.of());

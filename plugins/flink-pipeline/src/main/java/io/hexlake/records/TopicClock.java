@@ -16,6 +16,10 @@ import java.util.TreeMap;
  * <p>By the wall clock, a silent partition follows the clock. By the data clock, it follows the
  * leading partition as that was one idle time ago. The delay lets records that were sent at the
  * same moment as the leader's arrive first, however much event time they span.
+ *
+ * <p>No mark passes the time up to which its partition has been read, so a fast clock closes
+ * nothing for the others. A broker's timestamps tell that time. Producers' timestamps do not, so
+ * there it comes from the broker's answers, and in a backlog from the slowest producer.
  */
 public final class TopicClock {
   public static final long NEVER = Long.MIN_VALUE;
@@ -27,10 +31,21 @@ public final class TopicClock {
   private static final long LEAD_KEPT_MILLIS = 60_000;
 
   private static final class Partition {
-    long recordMark;
+    /** What its events say, and how far the time at which they were sent lets that count. */
+    long claimedMark;
+
+    long readMark;
+
+    /** The earliest producer's time since the last one that was found to be safe. */
+    long slowestClock = Long.MAX_VALUE;
+
     long silentMark = NEVER;
     long lastOnTimeAt = NEVER;
     long confirmedSince = NEVER;
+
+    long recordMark() {
+      return Math.min(claimedMark, readMark);
+    }
   }
 
   private final boolean followsWallClock;
@@ -51,19 +66,38 @@ public final class TopicClock {
   /** The mark is a restored one, or NEVER. */
   public void addPartition(int number, long recordMark) {
     Partition partition = new Partition();
-    partition.recordMark = recordMark;
+    partition.claimedMark = recordMark;
+    partition.readMark = recordMark;
     partitions.put(number, partition);
     lead = Math.max(lead, recordMark);
   }
 
-  /** An event whose minute is open. No mark passes the broker's time, whatever the event says. */
+  /** An event whose minute is open, with the time at which the broker took it. */
   public void onEvent(int number, long eventTime, long brokerTime, long now) {
-    advance(number, Math.min(eventTime, brokerTime) - lateness - 1, now);
+    advance(number, markAt(Math.min(eventTime, brokerTime)), markAt(brokerTime), now);
+  }
+
+  /**
+   * The same, with the time at which its producer says that it was sent. The slowest clock counts
+   * once some clock has run on beyond it for long enough that every producer has had its turn.
+   */
+  public void onProducersEvent(int number, long eventTime, long producerTime, long now) {
+    Partition partition = partitions.get(number);
+    long time = Math.min(now, Math.max(eventTime, producerTime));
+    // History was sent long after it happened, also by a clock that is somewhat wrong.
+    long readMark = time - eventTime > MOST_MILLIS_AHEAD ? markAt(eventTime) : NEVER;
+    partition.slowestClock = Math.min(partition.slowestClock, time);
+    if (time - partition.slowestClock >= MOST_MILLIS_AHEAD) {
+      readMark = Math.max(readMark, markAt(partition.slowestClock));
+      partition.slowestClock = time;
+    }
+    advance(number, markAt(Math.min(eventTime, now)), readMark, now);
   }
 
   /** A promise that the partition will get no event from before the given time. */
-  public void onHeartbeat(int number, long time, long brokerTime, long now) {
-    advance(number, Math.min(time, brokerTime - lateness) - 1, now);
+  public void onHeartbeat(int number, long time, long sentAt, long now) {
+    long mark = Math.min(time - 1, markAt(sentAt));
+    advance(number, mark, mark, now);
   }
 
   public void onLateEvent(long now) {
@@ -72,8 +106,9 @@ public final class TopicClock {
 
   /** Everything that the partition held at the given time has been read. */
   public void onCaughtUp(int number, long asOf) {
-    sampleLead(asOf);
     Partition partition = partitions.get(number);
+    readUpTo(partition, markAt(asOf));
+    sampleLead(asOf);
     if (partition.confirmedSince == NEVER) {
       partition.confirmedSince = asOf;
     }
@@ -86,7 +121,7 @@ public final class TopicClock {
       partition.silentMark = earlierLead == null ? NEVER : earlierLead.getValue();
     } else if (lastLateAt <= idleSince || lastOnTimeAt > idleSince) {
       // A feed that sends only late events is behind, not silent. The clock waits for it.
-      partition.silentMark = asOf - lateness - 1;
+      partition.silentMark = markAt(asOf);
     }
   }
 
@@ -96,25 +131,34 @@ public final class TopicClock {
   }
 
   public long recordMark(int number) {
-    return partitions.get(number).recordMark;
+    return partitions.get(number).recordMark();
   }
 
   /** The slowest partition's mark. It may fall when a silent partition wakes up. */
   public long mark() {
     long slowest = partitions.isEmpty() ? NEVER : Long.MAX_VALUE;
     for (Partition partition : partitions.values()) {
-      slowest = Math.min(slowest, Math.max(partition.recordMark, partition.silentMark));
+      slowest = Math.min(slowest, Math.max(partition.recordMark(), partition.silentMark));
     }
     return slowest;
   }
 
-  private void advance(int number, long mark, long now) {
+  private long markAt(long time) {
+    return time - lateness - 1;
+  }
+
+  private void advance(int number, long claimedMark, long readMark, long now) {
     Partition partition = partitions.get(number);
-    partition.recordMark = Math.max(partition.recordMark, mark);
+    partition.claimedMark = Math.max(partition.claimedMark, claimedMark);
     partition.silentMark = NEVER;
     partition.lastOnTimeAt = now;
     lastOnTimeAt = now;
-    lead = Math.max(lead, mark);
+    readUpTo(partition, readMark);
+  }
+
+  private void readUpTo(Partition partition, long readMark) {
+    partition.readMark = Math.max(partition.readMark, readMark);
+    lead = Math.max(lead, partition.recordMark());
   }
 
   /** The lead is noted no earlier than it was reached, which errs on the side of waiting. */

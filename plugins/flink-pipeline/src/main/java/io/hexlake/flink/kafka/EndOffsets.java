@@ -1,11 +1,14 @@
 package io.hexlake.flink.kafka;
 
-import java.time.Duration;
+import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
+import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -13,41 +16,60 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Asks the broker which partitions a topic has and where they end, without blocking. */
-final class EndOffsets implements AutoCloseable {
-  /** Every record that was in the topic at {@code asOf} lies before these offsets. */
-  record Answer(long asOf, Uuid topicId, Map<Integer, Long> endByPartition) {}
+final class EndOffsets {
+  /**
+   * Every record that was in the topic at {@code asOf} lies before the ends.
+   *
+   * @param stableEnds where the oldest open transaction begins, or else the end
+   */
+  record Answer(long asOf, Uuid topicId, Map<Integer, Long> ends, Map<Integer, Long> stableEnds) {}
 
   private static final long MILLIS_BETWEEN_DESCRIPTIONS = 2_000;
-  private static final int TIMEOUT_MILLIS = 3_000;
 
   private final String topic;
   private final Admin admin;
   private CompletableFuture<TopicDescription> description;
   private long describedAt;
 
-  EndOffsets(TopicOptions options) {
-    topic = options.topic();
-    Map<String, Object> properties = new HashMap<>(options.clientProperties());
-    properties.put("request.timeout.ms", TIMEOUT_MILLIS);
-    properties.put("default.api.timeout.ms", TIMEOUT_MILLIS);
-    admin = Admin.create(properties);
+  EndOffsets(String topic, Admin admin) {
+    this.topic = topic;
+    this.admin = admin;
   }
 
-  /** Call this again only once the last answer is in. */
-  CompletableFuture<Answer> ask(long now) {
+  /** Waits for it. It is empty if the broker or the topic is not there, but a refusal is thrown. */
+  static <T> Optional<T> outcome(CompletableFuture<T> question) {
+    try {
+      return Optional.of(question.join());
+    } catch (CompletionException e) {
+      Throwable cause = e.getCause();
+      if (cause instanceof AuthenticationException || cause instanceof AuthorizationException) {
+        throw new IllegalStateException("Kafka refuses Flink: " + cause.getMessage(), cause);
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Call this again only once the last answer is in. Transactions take a second request. */
+  CompletableFuture<Answer> ask(long now, boolean withTransactions) {
     if (description == null || now - describedAt > MILLIS_BETWEEN_DESCRIPTIONS) {
       describedAt = now;
       description = describe();
     }
-    return description.thenCompose(described -> listEnds(described, now));
+    return description.thenCompose(
+        described -> {
+          var ends = list(described, READ_UNCOMMITTED);
+          return ends.thenCombine(
+              withTransactions ? list(described, READ_COMMITTED) : ends,
+              (all, stable) -> new Answer(now, described.topicId(), all, stable));
+        });
   }
 
-  /** Unlike {@link #ask}, this waits. It is empty if the broker or the topic is not there. */
   Optional<Uuid> currentTopicId() {
-    return Optional.ofNullable(
-        describe().thenApply(TopicDescription::topicId).exceptionally(failure -> null).join());
+    return outcome(describe()).map(TopicDescription::topicId);
   }
 
   private CompletableFuture<TopicDescription> describe() {
@@ -59,13 +81,14 @@ final class EndOffsets implements AutoCloseable {
         .toCompletableFuture();
   }
 
-  private CompletableFuture<Answer> listEnds(TopicDescription described, long asOf) {
+  private CompletableFuture<Map<Integer, Long>> list(
+      TopicDescription described, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
     for (var partition : described.partitions()) {
       request.put(new TopicPartition(topic, partition.partition()), OffsetSpec.latest());
     }
     return admin
-        .listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+        .listOffsets(request, new ListOffsetsOptions(isolation))
         .all()
         .toCompletionStage()
         .toCompletableFuture()
@@ -73,12 +96,7 @@ final class EndOffsets implements AutoCloseable {
             results -> {
               Map<Integer, Long> ends = new HashMap<>();
               results.forEach((partition, end) -> ends.put(partition.partition(), end.offset()));
-              return new Answer(asOf, described.topicId(), ends);
+              return ends;
             });
-  }
-
-  @Override
-  public void close() {
-    admin.close(Duration.ZERO);
   }
 }

@@ -12,7 +12,6 @@ import static org.apache.flink.table.api.DataTypes.TIMESTAMP_LTZ;
 import io.hexlake.records.EventTimes;
 import io.hexlake.records.Measure;
 import io.hexlake.records.ParsedRecord;
-import io.hexlake.records.RecordParser;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,12 +83,12 @@ final class RecordRows {
     return decimals;
   }
 
-  /** The row is valid until the next call. A stored event has no source and no message. */
+  /** The row is valid until the next call. A stored event has no source and no payload. */
   RowData of(
       StringData source,
       long offset,
-      long brokerTime,
-      byte[] message,
+      long receivedAt,
+      byte[] payload,
       ParsedRecord parsed,
       boolean isLate,
       long rowTime) {
@@ -101,7 +100,7 @@ final class RecordRows {
       writer.writeString(0, source);
     }
     writer.writeLong(1, offset);
-    writer.writeTimestamp(2, TimestampData.fromEpochMillis(brokerTime), 3);
+    writer.writeTimestamp(2, TimestampData.fromEpochMillis(receivedAt), 3);
     writer.writeTimestamp(
         3,
         micros == EventTimes.NO_TIME
@@ -113,7 +112,7 @@ final class RecordRows {
     write(6, utf8(parsed.actor()));
     write(7, utf8(parsed.product()));
     write(PROBLEM, utf8(parsed.problem()));
-    write(9, payload(message, parsed));
+    write(9, payload);
     writer.writeBoolean(10, isLate);
     writer.writeTimestamp(11, TimestampData.fromEpochMillis(rowTime), 3);
     for (int index = 0; index < measures.size(); index++) {
@@ -156,14 +155,6 @@ final class RecordRows {
     tick.setField(PROBLEM, hasLostRecords ? StringData.fromString("lost") : null);
     tick.setField(COLUMN_COUNT - 1, TimestampData.fromEpochMillis(rowTime));
     return tick;
-  }
-
-  /** Decoding replaces what is not UTF-8, which a Parquet string must not hold. */
-  private static byte[] payload(byte[] message, ParsedRecord parsed) {
-    if (message == null || parsed.problem() == null) {
-      return message;
-    }
-    return utf8(new String(message, 0, Math.min(message.length, RecordParser.MAX_BYTES), UTF_8));
   }
 
   private static byte[] utf8(String value) {

@@ -1,13 +1,18 @@
 package io.hexlake.flink.kafka;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -20,6 +25,10 @@ final class TopicConsumer implements AutoCloseable {
       "Its offsets name other records now. To go on with it, run `hexlake stream stop`, and then"
           + " `hexlake stream start --new-topic`.";
 
+  /** Its end also passes transaction markers and aborted records, which are never delivered. */
+  private record Batch(int partition, List<ConsumerRecord<byte[], byte[]>> records, long end) {}
+
+  private final Deque<Batch> fetched = new ArrayDeque<>();
   private final String topic;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<Integer, Long> nextOffsets = new TreeMap<>();
@@ -53,19 +62,46 @@ final class TopicConsumer implements AutoCloseable {
     fromOldest.add(partition);
   }
 
-  /** Never waits for records. The caller must emit all of them before the next checkpoint. */
-  ConsumerRecords<byte[], byte[]> poll() {
-    if (nextOffsets.isEmpty()) {
-      return ConsumerRecords.empty();
+  /**
+   * Offers records until the taker declines one, which is then the first to be offered next time.
+   * Never waits for records. Returns whether any was taken.
+   */
+  boolean read(Predicate<ConsumerRecord<byte[], byte[]>> taker) {
+    fetch(Duration.ZERO);
+    boolean hasTaken = false;
+    while (!fetched.isEmpty()) {
+      Batch batch = fetched.remove();
+      List<ConsumerRecord<byte[], byte[]>> records = batch.records();
+      for (int index = 0; index < records.size(); index++) {
+        if (!taker.test(records.get(index))) {
+          nextOffsets.put(batch.partition(), records.get(index).offset());
+          fetched.push(
+              new Batch(batch.partition(), records.subList(index, records.size()), batch.end()));
+          return hasTaken;
+        }
+        hasTaken = true;
+      }
+      nextOffsets.put(batch.partition(), batch.end());
+    }
+    return hasTaken;
+  }
+
+  /** Waits so long for records, unless some are left. Throws if the broker refuses to give any. */
+  void fetch(Duration wait) {
+    if (nextOffsets.isEmpty() || !fetched.isEmpty()) {
+      return;
     }
     try {
-      ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ZERO);
-      // These also pass transaction markers and aborted records, which are never delivered.
-      records.nextOffsets().forEach((key, next) -> nextOffsets.put(key.partition(), next.offset()));
-      return records;
+      ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
+      records
+          .nextOffsets()
+          .forEach(
+              (key, next) ->
+                  fetched.add(
+                      new Batch(
+                          key.partition(), new ArrayList<>(records.records(key)), next.offset())));
     } catch (OffsetOutOfRangeException e) {
       e.offsetOutOfRangePartitions().forEach(this::skipDeleted);
-      return ConsumerRecords.empty();
     }
   }
 

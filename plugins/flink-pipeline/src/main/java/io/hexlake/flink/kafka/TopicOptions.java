@@ -1,9 +1,8 @@
 package io.hexlake.flink.kafka;
 
-import io.hexlake.records.Measure;
+import io.hexlake.formats.Format;
+import io.hexlake.records.Reading;
 import java.io.Serializable;
-import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
 
 /** A table's options, as {@link TopicTableFactory} describes them. Times are milliseconds. */
@@ -12,12 +11,13 @@ record TopicOptions(
     String topicId,
     int generation,
     Map<String, String> clientProperties,
-    List<String> fieldPaths,
-    List<Measure> measures,
-    ZoneId zone,
+    String group,
+    Format format,
+    Reading reading,
     boolean followsWallClock,
     long allowedLateness,
     long idleTime,
+    long transactionWait,
     long watermarkInterval,
     Map<Integer, Long> startOffsets,
     long closedBefore,

@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.hexlake.formats.Outage;
+import io.hexlake.records.Delays;
 import io.hexlake.records.EventTimes;
 import io.hexlake.records.ParsedRecord;
 import io.hexlake.records.RecordParser;
 import io.hexlake.records.TopicClock;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,10 +26,11 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.record.TimestampType;
 
 /**
  * Reads all partitions of a topic. Everything happens in the task's own thread, so offsets,
@@ -39,8 +43,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
   /** When any reader of this process last started or got a record. A job follows its slowest. */
   private static final AtomicLong LAST_ACTIVITY = new AtomicLong();
 
-  /** A partition this far ahead of one with a backlog waits, which bounds the open minutes. */
-  private static final long MOST_MILLIS_AHEAD_OF_BACKLOG = 5 * 60_000;
+  private static final Duration BROKER_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration TIME_TO_REFUSE = Duration.ofSeconds(1);
 
   private final TopicOptions options;
   private final SourceReaderMetricGroup metrics;
@@ -49,28 +53,30 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private final Pace pace;
   private final RecordRows rows;
   private final Map<Integer, StringData> sources = new HashMap<>();
-
-  /** By partition, the oldest answer from the broker whose end has not been read up to. */
-  private final Map<Integer, EndOffsets.Answer> unreached = new HashMap<>();
+  private final Outage registryOutage = new Outage();
+  private final Delays delays = new Delays();
 
   private Position restored = Position.START;
   private Losses losses;
   private Minutes minutes;
   private StoredEvents stored;
   private TopicConsumer consumer;
+  private Admin admin;
   private EndOffsets endOffsets;
+  private Backlog backlog;
+  private GroupOffsets group;
   private CompletableFuture<EndOffsets.Answer> question;
   private long askedAt;
   private boolean hasUnconfirmedRecords;
-  private volatile long backlog;
+  private boolean isAdmitted;
   private volatile long lastRecordAt = System.currentTimeMillis();
   private volatile long lastAnswerAt = System.currentTimeMillis();
 
   TopicReader(TopicOptions options, SourceReaderMetricGroup metrics) {
     this.options = options;
     this.metrics = metrics;
-    parser = new RecordParser(options.fieldPaths(), options.zone(), options.measures());
-    rows = new RecordRows(options.measures());
+    parser = options.format().parser(options.reading(), registryOutage);
+    rows = new RecordRows(options.reading().measures());
     pace = new Pace(options.watermarkInterval(), options.allowedLateness());
     clock =
         new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
@@ -89,9 +95,15 @@ final class TopicReader implements SourceReader<RowData, Position> {
     losses = new Losses(restored.losses(), options.allowedLateness());
     minutes =
         new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
-    stored = new StoredEvents(options.storedEvents(), restored.refill(), options.measures(), rows);
+    stored = new StoredEvents(options.storedEvents(), restored.refill(), options.reading().measures(), rows);
     consumer = new TopicConsumer(options, losses);
-    endOffsets = new EndOffsets(options);
+    backlog = new Backlog(clock, consumer::nextOffset, options.transactionWait());
+    Map<String, Object> properties = new HashMap<>(options.clientProperties());
+    properties.put("request.timeout.ms", (int) BROKER_TIMEOUT.toMillis());
+    properties.put("default.api.timeout.ms", (int) BROKER_TIMEOUT.toMillis());
+    admin = Admin.create(properties);
+    endOffsets = new EndOffsets(options.topic(), admin);
+    group = new GroupOffsets(options, admin);
     for (Position.Partition partition : restored.partitions()) {
       if (partition.topic().equals(options.label())) {
         addPartition(partition.number(), partition.nextOffset(), partition.recordMark());
@@ -109,12 +121,25 @@ final class TopicReader implements SourceReader<RowData, Position> {
                 addPartition(number, offset, NEVER);
               }
             });
-    metrics.setPendingRecordsGauge(() -> backlog);
+    addMetrics();
+  }
+
+  private void addMetrics() {
+    metrics.setPendingRecordsGauge(backlog::records);
     MetricGroup own = metrics.addGroup("hexlake");
     own.gauge("watermark", minutes::watermark);
     own.gauge("recordsLost", losses::records);
     own.gauge("lastRecordAt", () -> lastRecordAt);
     own.gauge("lastAnswerAt", () -> lastAnswerAt);
+    own.gauge("transactionSince", backlog::transactionSince);
+    own.gauge("registryWaitSince", registryOutage::since);
+    own.gauge("registryStatus", registryOutage::status);
+    own.gauge("groupRefused", () -> group.isRefused() ? 1 : 0);
+    own.gauge("latenessFor99", () -> delays.latenessFor(99, System.currentTimeMillis()));
+    Map.of("P50", 50.0, "P90", 90.0, "P99", 99.0, "P999", 99.9)
+        .forEach(
+            (name, percentile) ->
+                own.gauge("delay" + name, () -> delays.delay(percentile, System.currentTimeMillis())));
   }
 
   @Override
@@ -123,14 +148,12 @@ final class TopicReader implements SourceReader<RowData, Position> {
       stored.sendSome(output, minutes.watermark());
       return InputStatus.MORE_AVAILABLE;
     }
-    ConsumerRecords<byte[], byte[]> records = consumer.poll();
     long now = System.currentTimeMillis();
-    if (!records.isEmpty()) {
+    boolean hasRead = consumer.read(record -> emit(record, now, output));
+    if (hasRead) {
       hasUnconfirmedRecords = true;
+      isAdmitted = true;
       LAST_ACTIVITY.set(now);
-    }
-    for (ConsumerRecord<byte[], byte[]> record : records) {
-      emit(record, now, output);
     }
     boolean isWatermarkDue = question != null && question.isDone();
     if (isWatermarkDue) {
@@ -138,11 +161,11 @@ final class TopicReader implements SourceReader<RowData, Position> {
     }
     if (question == null && pace.isQuestionDue(askedAt, LAST_ACTIVITY.get(), now)) {
       askedAt = now;
-      question = endOffsets.ask(now);
+      question = endOffsets.ask(now, backlog.records() > 0);
     }
-    reportCaughtUp();
+    backlog.reportCaughtUp();
     minutes.advance(clock.mark(), isWatermarkDue, output);
-    return records.isEmpty() ? InputStatus.NOTHING_AVAILABLE : InputStatus.MORE_AVAILABLE;
+    return hasRead ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
   }
 
   @Override
@@ -157,18 +180,27 @@ final class TopicReader implements SourceReader<RowData, Position> {
 
   @Override
   public List<Position> snapshotState(long checkpointId) {
+    // A stream counts as started with its first checkpoint, so a refusal must come before that.
+    if (!isAdmitted) {
+      endOffsets.currentTopicId().ifPresent(this::checkTopicId);
+      consumer.fetch(TIME_TO_REFUSE);
+      isAdmitted = true;
+    }
     // Kafka's consumer follows a topic's name, and would go on in one that has just been made anew.
     if (hasUnconfirmedRecords) {
       endOffsets.currentTopicId().ifPresent(this::checkTopicId);
       hasUnconfirmedRecords = false;
     }
-    List<Position.Partition> partitions = new ArrayList<>(restored.partitions());
-    partitions.removeIf(partition -> partition.topic().equals(options.label()));
+    List<Position.Partition> partitions = new ArrayList<>();
     for (int number : consumer.partitions()) {
       partitions.add(
           new Position.Partition(
               options.label(), number, consumer.nextOffset(number), clock.recordMark(number)));
     }
+    group.onCheckpoint(checkpointId, partitions);
+    restored.partitions().stream()
+        .filter(partition -> !partition.topic().equals(options.label()))
+        .forEach(partitions::add);
     return List.of(
         new Position(
             minutes.watermark(),
@@ -181,6 +213,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws IOException {
     stored.onCheckpointComplete(checkpointId);
+    group.onCheckpointComplete(checkpointId);
   }
 
   @Override
@@ -188,43 +221,60 @@ final class TopicReader implements SourceReader<RowData, Position> {
 
   @Override
   public void close() throws IOException {
-    try (EndOffsets unusedAdmin = endOffsets;
-        TopicConsumer unusedConsumer = consumer;
+    try (TopicConsumer unusedConsumer = consumer;
         StoredEvents unusedFile = stored) {
-      // Closes all, also if one is null or fails.
+      if (admin != null) {
+        admin.close(BROKER_TIMEOUT); // lets the group get the last offsets
+      }
     }
   }
 
-  private void emit(ConsumerRecord<byte[], byte[]> record, long now, ReaderOutput<RowData> output) {
-    // Unless the topic uses LogAppendTime, the timestamp is from the producer's clock.
-    long brokerTime = record.timestamp() < 0 ? now : Math.min(record.timestamp(), now);
+  /** Declines a record whose schema has not come yet. */
+  private boolean emit(
+      ConsumerRecord<byte[], byte[]> record, long now, ReaderOutput<RowData> output) {
+    long sentAt = record.timestamp() < 0 ? now : Math.min(record.timestamp(), now);
     long heartbeat = heartbeatTime(record.headers().lastHeader(HEARTBEAT_HEADER));
     if (heartbeat != NEVER) {
-      clock.onHeartbeat(record.partition(), heartbeat, brokerTime, now);
+      clock.onHeartbeat(record.partition(), heartbeat, sentAt, now);
       losses.onRecord(record.partition(), heartbeat);
-      return;
+      return true;
+    }
+    if (!parser.isReadyFor(record.value())) {
+      return false;
     }
     if (lastRecordAt != now) {
       lastRecordAt = now; // a volatile write is dear
     }
+    // Any other timestamp is from the producer's clock, which proves nothing.
+    boolean hasBrokerTime = record.timestampType() == TimestampType.LOG_APPEND_TIME;
+    long receivedAt = hasBrokerTime ? sentAt : now;
     ParsedRecord parsed = parser.parse(record.value());
     long time = parsed.epochMicros() / 1000;
     boolean hasTime =
         parsed.epochMicros() != EventTimes.NO_TIME
-            && time <= brokerTime + TopicClock.MOST_MILLIS_AHEAD;
+            && time <= receivedAt + TopicClock.MOST_MILLIS_AHEAD;
     boolean isLate = hasTime && minutes.isClosed(time);
-    long rowTime = minutes.watermark() == NEVER ? brokerTime : minutes.watermark() + 1;
+    long watermark = minutes.watermark();
+    long rowTime = watermark == NEVER ? receivedAt : watermark + 1;
+    if (hasTime && watermark != NEVER) {
+      delays.onEvent(time, watermark + 1 + options.allowedLateness(), now);
+    }
     if (isLate) {
       clock.onLateEvent(now);
     } else if (hasTime) {
-      clock.onEvent(record.partition(), time, brokerTime, now);
+      if (hasBrokerTime) {
+        clock.onEvent(record.partition(), time, sentAt, now);
+      } else {
+        clock.onProducersEvent(record.partition(), time, sentAt, now);
+      }
       losses.onRecord(record.partition(), time);
       minutes.begin(time);
       rowTime = time;
     }
     StringData source = sources.get(record.partition());
     output.collect(
-        rows.of(source, record.offset(), brokerTime, record.value(), parsed, isLate, rowTime));
+        rows.of(source, record.offset(), receivedAt, parser.payload(), parsed, isLate, rowTime));
+    return true;
   }
 
   private static long heartbeatTime(Header header) {
@@ -258,52 +308,26 @@ final class TopicReader implements SourceReader<RowData, Position> {
   }
 
   private void takeAnswer(long now) {
-    EndOffsets.Answer answer = question.exceptionally(failure -> null).join();
+    EndOffsets.Answer answer = EndOffsets.outcome(question).orElse(null);
     question = null;
     if (answer == null) {
-      clock.onBrokerUnreachable();
-      unreached.clear();
+      backlog.onBrokerUnreachable();
       return;
     }
     checkTopicId(answer.topicId());
     lastAnswerAt = now;
     boolean hasNoOffsets = sources.isEmpty();
-    long unread = 0;
-    long slowest = Long.MAX_VALUE;
-    for (Map.Entry<Integer, Long> end : answer.endByPartition().entrySet()) {
-      int number = end.getKey();
+    for (int number : answer.ends().keySet()) {
       if (!sources.containsKey(number)) {
         addPartition(number, 0, NEVER);
         if (hasNoOffsets) {
           consumer.expectNothingOf(number);
         }
       }
-      unreached.putIfAbsent(number, answer);
-      if (end.getValue() > consumer.nextOffset(number)) {
-        unread += end.getValue() - consumer.nextOffset(number);
-        slowest = Math.min(slowest, clock.recordMark(number));
-      }
     }
-    backlog = unread;
+    backlog.onAnswer(answer);
     for (int number : consumer.partitions()) {
-      long mark = clock.recordMark(number);
-      consumer.setPaused(number, mark != NEVER && mark - MOST_MILLIS_AHEAD_OF_BACKLOG > slowest);
+      consumer.setPaused(number, backlog.isTooFarAhead(number));
     }
-  }
-
-  private void reportCaughtUp() {
-    unreached
-        .entrySet()
-        .removeIf(
-            entry -> {
-              int number = entry.getKey();
-              EndOffsets.Answer answer = entry.getValue();
-              boolean isReached =
-                  consumer.nextOffset(number) >= answer.endByPartition().get(number);
-              if (isReached) {
-                clock.onCaughtUp(number, answer.asOf());
-              }
-              return isReached;
-            });
   }
 }

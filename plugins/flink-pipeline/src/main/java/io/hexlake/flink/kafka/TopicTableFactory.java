@@ -2,7 +2,13 @@ package io.hexlake.flink.kafka;
 
 import static org.apache.flink.configuration.ConfigOptions.key;
 
+import io.hexlake.formats.Format;
+import io.hexlake.formats.Outage;
+import io.hexlake.formats.Registry;
+import io.hexlake.records.EventTimes;
 import io.hexlake.records.Measure;
+import io.hexlake.records.Part;
+import io.hexlake.records.Reading;
 import io.hexlake.records.RecordParser;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -19,7 +25,7 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /**
- * The connector {@code hexlake-kafka}: one topic of JSON events, with the columns of {@link
+ * The connector {@code hexlake-kafka}: one topic of events, with the columns of {@link
  * RecordRows}.
  *
  * <p>Flink's own Kafka table cannot tell a backlog from silence, moves time only on records, and
@@ -53,7 +59,27 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   private static final ConfigOption<String> LNG = text("field.lng", "lng");
   private static final ConfigOption<String> ACTOR = text("field.actor", "actor_id");
   private static final ConfigOption<String> PRODUCT = text("field.product", "product");
+  private static final ConfigOption<String> POINT = text("field.point", "");
+  private static final ConfigOption<String> POINT_ORDER = text("point-order", "lng-lat");
   private static final ConfigOption<String> ZONE = text("timezone", "UTC");
+  private static final ConfigOption<String> DATE_ORDER = text("date-order", "");
+
+  private static final ConfigOption<Format.Kind> FORMAT =
+      key("record-format").enumType(Format.Kind.class).defaultValue(Format.Kind.JSON);
+  private static final ConfigOption<String> DESCRIPTOR_SET = text("protobuf.descriptor-set", "");
+  private static final ConfigOption<String> MESSAGE = text("protobuf.message", "");
+  private static final ConfigOption<String> REGISTRY = text("registry.url", "");
+  private static final ConfigOption<String> REGISTRY_USER = text("registry.user", "");
+  private static final ConfigOption<String> AUTHORITIES = text("registry.authorities", "");
+  private static final ConfigOption<String> CERTIFICATE = text("registry.certificate", "");
+
+  /** The consumer group that is shown each checkpoint's offsets, or empty. None is ever read. */
+  private static final ConfigOption<String> GROUP = text("group", "");
+
+  /** How long an open transaction may keep minutes from closing. */
+  private static final ConfigOption<Duration> TRANSACTION_WAIT =
+      key("transaction-wait").durationType().defaultValue(Duration.ofSeconds(90));
+
   private static final ConfigOption<Clock> CLOCK =
       key("clock").enumType(Clock.class).defaultValue(Clock.WALL);
   private static final ConfigOption<Duration> LATENESS = fiveSeconds("allowed-lateness");
@@ -89,7 +115,19 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
         LNG,
         ACTOR,
         PRODUCT,
+        POINT,
+        POINT_ORDER,
         ZONE,
+        DATE_ORDER,
+        FORMAT,
+        DESCRIPTOR_SET,
+        MESSAGE,
+        REGISTRY,
+        REGISTRY_USER,
+        AUTHORITIES,
+        CERTIFICATE,
+        GROUP,
+        TRANSACTION_WAIT,
         CLOCK,
         LATENESS,
         IDLE_TIME,
@@ -110,20 +148,46 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
             table.get(TOPIC_ID),
             table.get(GENERATION),
             clientProperties(written),
-            List.of(TIME, LAT, LNG, ACTOR, PRODUCT).stream().map(table::get).toList(),
-            measures(RecordRows.measureColumns(context.getPhysicalRowDataType()), written),
-            ZoneId.of(table.get(ZONE)),
+            table.get(GROUP),
+            format(table),
+            reading(
+                table,
+                measures(RecordRows.measureColumns(context.getPhysicalRowDataType()), written)),
             table.get(CLOCK) == Clock.WALL,
             table.get(LATENESS).toMillis(),
             table.get(IDLE_TIME).toMillis(),
+            table.get(TRANSACTION_WAIT).toMillis(),
             context.getConfiguration().get(PipelineOptions.AUTO_WATERMARK_INTERVAL).toMillis(),
             offsets(table.get(START_OFFSETS)),
             table.get(CLOSED_BEFORE),
             table.get(STORED_EVENTS));
-    // Refuses bad paths now, not in a running job.
-    RecordParser unused =
-        new RecordParser(options.fieldPaths(), options.zone(), options.measures());
+    // Refuses bad paths and descriptors now, not in a running job.
+    RecordParser unused = options.format().parser(options.reading(), new Outage());
     return new TopicTable(options);
+  }
+
+  private static Format format(ReadableConfig table) {
+    Registry.Options registry =
+        new Registry.Options(
+            table.get(REGISTRY),
+            table.get(REGISTRY_USER),
+            table.get(AUTHORITIES),
+            table.get(CERTIFICATE));
+    return new Format(table.get(FORMAT), registry, table.get(DESCRIPTOR_SET), table.get(MESSAGE));
+  }
+
+  private static Reading reading(ReadableConfig table, List<Measure> measures) {
+    return new Reading(
+        Map.of(
+            Part.TIME, table.get(TIME),
+            Part.LAT, table.get(LAT),
+            Part.LNG, table.get(LNG),
+            Part.POINT, table.get(POINT),
+            Part.ACTOR, table.get(ACTOR),
+            Part.PRODUCT, table.get(PRODUCT)),
+        table.get(POINT_ORDER).equals("lat-lng"),
+        new EventTimes(ZoneId.of(table.get(ZONE)), table.get(DATE_ORDER)),
+        measures);
   }
 
   private static List<Measure> measures(
