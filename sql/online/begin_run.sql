@@ -4,11 +4,12 @@ SELECT PG_ADVISORY_XACT_LOCK('served'::REGCLASS::OID::BIGINT);
 
 CREATE TEMPORARY TABLE newest ON COMMIT DROP AS
 SELECT * FROM JSONB_TO_RECORDSET('${newest}') AS t (
-    side TEXT, minute INTEGER, row_count BIGINT, digest BIGINT, is_stale BOOLEAN
+    side TEXT, minute INTEGER, row_count BIGINT, digest BIGINT, awaited_digest BIGINT,
+    is_stale BOOLEAN
 );
 
 -- What is served stays until the run has caught up, even where the lake has since taken it back.
-UPDATE served SET is_stale = TRUE
+UPDATE served SET is_stale = TRUE, late_share = NULL
 WHERE
     minute > COALESCE((
         SELECT newest.minute FROM newest
@@ -22,7 +23,10 @@ UPDATE publisher SET
     service_area = '${service_area}',
     ttl_seconds = ${ttl_seconds},
     silent_minutes = ${silent_minutes},
-    revision = ${revision};
+    revision = ${revision},
+    windows = '{${window_lengths}}',
+    late_tolerance = ${late_tolerance},
+    refilled_at = ${refilled_at_ms};
 
 CREATE TEMPORARY TABLE known_products ON COMMIT DROP AS
 SELECT * FROM JSONB_TO_RECORDSET('${products}') AS t (side TEXT, product TEXT)
@@ -40,7 +44,7 @@ INSERT INTO products
 SELECT * FROM known_products
 ON CONFLICT DO NOTHING;
 
-INSERT INTO minutes (run, side, minute, slot, row_count, digest, is_stale)
+INSERT INTO minutes (run, side, minute, slot, row_count, digest, awaited_digest, is_stale)
 SELECT
     publisher.run,
     newest.side,
@@ -48,6 +52,7 @@ SELECT
     newest.minute / ${slot_minutes} % 8 AS slot,
     newest.row_count,
     newest.digest,
+    newest.awaited_digest,
     newest.is_stale
 FROM newest
 CROSS JOIN publisher;

@@ -11,7 +11,11 @@ CREATE TABLE IF NOT EXISTS publisher (
     ttl_seconds BIGINT,
     silent_minutes INTEGER,
     -- The first revision of window_log that the run did not see as it started.
-    revision BIGINT
+    revision BIGINT,
+    windows INTEGER[],
+    late_tolerance FLOAT8,
+    -- When the stream last rebuilt its windows, as the run knows it, in milliseconds since 1970.
+    refilled_at BIGINT
 );
 
 INSERT INTO publisher (layout_version)
@@ -98,6 +102,8 @@ CREATE TABLE IF NOT EXISTS minutes (
     digest BIGINT NOT NULL,
     is_stale BOOLEAN NOT NULL DEFAULT FALSE,
     logged_at TIMESTAMPTZ NOT NULL DEFAULT NOW(),
+    -- For a run's first minute, the digest of all its events that the lake had then.
+    awaited_digest BIGINT,
     PRIMARY KEY (run, side, minute)
 );
 
@@ -108,6 +114,12 @@ CREATE TABLE IF NOT EXISTS event_minutes (
     minute INTEGER,
     product TEXT,
     digest BIGINT NOT NULL,
+    event_count BIGINT NOT NULL DEFAULT 0,
+    late_count BIGINT NOT NULL DEFAULT 0,
+    late_digest BIGINT NOT NULL DEFAULT 0,
+    -- Those of the late events that a rebuild of the stream's windows took in.
+    refilled_count BIGINT NOT NULL DEFAULT 0,
+    refilled_digest BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (run, side, minute, product)
 );
 
@@ -118,8 +130,17 @@ CREATE TABLE IF NOT EXISTS served (
     run INTEGER NOT NULL,
     slot INTEGER,
     is_stale BOOLEAN NOT NULL,
-    is_silent BOOLEAN NOT NULL
+    is_silent BOOLEAN NOT NULL,
+    -- NULL where the minute is stale for another reason than late events.
+    late_share FLOAT8
 );
+
+-- Readers may select it. In the statement of a lookup, it is of the same minute.
+CREATE OR REPLACE VIEW late_shares AS
+SELECT
+    side,
+    late_share
+FROM served;
 
 CREATE TABLE IF NOT EXISTS products (
     side TEXT,

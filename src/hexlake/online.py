@@ -32,14 +32,20 @@ Place = tuple[float, float] | int | str
 
 # Each row says which feature set it is of, so that no value can get the name of another.
 _LOOKUP = """
-    SELECT ({version}), status, window_end, packed
-    FROM {schema}.lookup_packed(%s::BIGINT[], %s::TEXT[])
+    SELECT ({version}), status, window_end, packed, ({late_share})
+    FROM {schema}.lookup_packed(%s::BIGINT[], %s::TEXT[]) AS answer
+"""
+_LATE_SHARE = """
+    SELECT late_share FROM {schema}.late_shares
+    WHERE side = answer.side AND status IN ('ok', 'stale')
 """
 _VERSION = "SELECT version FROM {schema}.feature_set"
 _DESCRIPTION = "SELECT version, sides, features FROM {schema}.feature_set"
 
-# A store that version 0.1.0 wrote has the default features, and no table that describes them.
+# A store that version 0.1.0 wrote has the default features, no table that describes them, and no
+# late shares.
 _IS_DESCRIBED = "SELECT TO_REGCLASS({table}) IS NOT NULL"
+_HAS_LATE_SHARES = "SELECT TO_REGCLASS({view}) IS NOT NULL"
 
 # How the store writes NULL.
 _NAN = struct.pack(">f", math.nan)
@@ -48,7 +54,8 @@ _NAN = struct.pack(">f", math.nan)
 class Status(StrEnum):
     OK = "ok"
 
-    #: The minute's events have changed since its features were computed.
+    #: The minute's events have changed since its features were computed, by more than a tolerated
+    #: share of late ones.
     STALE = "stale"
 
     #: The whole side has had no event for some minutes.
@@ -69,6 +76,10 @@ class Side:
     #: By name. All for `ok`, and for `stale` where the cell has a row; otherwise empty. A mean of
     #: no value is None, and so is a feature that the side lacks or that is not known.
     values: Mapping[str, float | None]
+
+    #: The largest share of a window's events that came late, and that the values lack. It is None
+    #: unless the status is `ok`, or `stale` for this reason.
+    late_share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +102,9 @@ class _Layout:
     sides: tuple[str, ...]
     features: tuple[str, ...]
 
-    def side(self, status: str, window_end: datetime | None, packed: bytes | None) -> Side:
+    def side(
+        self, status: str, window_end: datetime | None, packed: bytes | None, share: float | None
+    ) -> Side:
         values: Sequence[float | None] = ()
         if packed:
             values = numbers = struct.unpack(f">{len(self.features)}f", packed)
@@ -101,6 +114,7 @@ class _Layout:
             Status(status),
             window_end and window_end.astimezone(UTC),
             dict(zip(self.features, values, strict=bool(packed))),
+            share,
         )
 
 
@@ -166,16 +180,21 @@ class Client:
         self.close()
 
     def _read_layout(self) -> _Layout:
+        [(has_shares,)] = self._query(self._composed(_HAS_LATE_SHARES))
+        lookup = _LOOKUP.replace("{late_share}", _LATE_SHARE if has_shares else "NULL")
         if not self._query(self._composed(_IS_DESCRIBED))[0][0]:
-            query = self._composed(_LOOKUP.replace("{version}", _IS_DESCRIBED))
+            query = self._composed(lookup.replace("{version}", _IS_DESCRIBED))
             return _Layout(query, False, SIDES, FEATURES)
         [(version, sides, features)] = self._query(self._composed(_DESCRIPTION))
-        query = self._composed(_LOOKUP.replace("{version}", _VERSION))
+        query = self._composed(lookup.replace("{version}", _VERSION))
         return _Layout(query, version, tuple(sides), tuple(features))
 
     def _composed(self, query: str) -> bytes:
-        table = sql.Identifier(self._schema, "feature_set").as_string()
-        return sql.SQL(query).format(schema=sql.Identifier(self._schema), table=table).as_bytes()
+        table, view = (
+            sql.Identifier(self._schema, name).as_string() for name in ("feature_set", "late_shares")
+        )
+        schema = sql.Identifier(self._schema)
+        return sql.SQL(query).format(schema=schema, table=table, view=view).as_bytes()
 
     def _cell(self, place: Place) -> int:
         if not isinstance(place, str | int | Integral):

@@ -43,6 +43,12 @@ SELECT
         ELSE product
     END AS product_key,
     COALESCE(fingerprint, 1) AS fingerprint,
+    -- A rebuild of the stream's windows took in the late events that were stored by then.
+    CASE
+        WHEN NOT is_late THEN 'on time'
+        WHEN ingested_at > TO_TIMESTAMP_LTZ(${refilled_at_ms}, 3) THEN 'late'
+        ELSE 'refilled'
+    END AS arrival,
     TIMESTAMPDIFF(MINUTE, DATE '1970-01-01', CAST(event_time AS TIMESTAMP)) + 1 AS `minute`
 FROM events /*+ OPTIONS(
     'streaming' = 'true',

@@ -1,5 +1,14 @@
+-- These columns stand apart from sinks.sql, because a project may have an older copy of that.
+-- noqa: disable=LT09,PRS
+CREATE TEMPORARY TABLE online_event_totals (
+    event_count BIGINT,
+    late_count BIGINT,
+    late_digest BIGINT,
+    refilled_count BIGINT,
+    refilled_digest BIGINT
+) LIKE online_event_minutes;
+
 -- After an outage, what has expired meanwhile is read and dropped.
--- noqa: disable=LT09
 EXECUTE STATEMENT SET
 BEGIN
 
@@ -19,8 +28,15 @@ BEGIN
     FROM new_windows
     WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
-    INSERT INTO online_event_minutes
-    SELECT ${run} AS run, side, `minute`, product_key, SUM(CAST(fingerprint AS BIGINT)) AS digest
+    INSERT INTO online_event_totals
+    SELECT
+        ${run} AS run, side, `minute`, product_key,
+        SUM(CAST(fingerprint AS BIGINT)) AS digest,
+        COUNT(*) AS event_count,
+        COUNT(*) FILTER (WHERE ${arrival} <> 'on time') AS late_count,
+        SUM(IF(${arrival} <> 'on time', CAST(fingerprint AS BIGINT), 0)) AS late_digest,
+        COUNT(*) FILTER (WHERE ${arrival} = 'refilled') AS refilled_count,
+        SUM(IF(${arrival} = 'refilled', CAST(fingerprint AS BIGINT), 0)) AS refilled_digest
     FROM new_events
     WHERE 60 * CAST(`minute` + ${digest_minutes} AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds}
     GROUP BY side, `minute`, product_key;

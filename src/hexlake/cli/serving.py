@@ -69,7 +69,7 @@ def lookup(
             f"`unknown`: the side has never had the --product '{printable(product)}', or the place "
             "is outside the service area."
         )
-    columns = ["side", "product", "cell", "status", "window_end", *features]
+    columns = ["side", "product", "cell", "status", "window_end", *features, "late_share"]
     rows = [
         [
             name,
@@ -78,11 +78,13 @@ def lookup(
             side.status,
             side.window_end,
             *(_shortest(side.values.get(feature)) for feature in features),
+            side.late_share,
         ]
         for name, side in found.sides.items()
     ]
     if output_format is Format.TABLE:
-        write(Result(["", *found.sides], list(zip(columns, *rows, strict=True))[1:]))
+        _, *lines, share = zip(columns, *rows, strict=True)
+        write(Result(["", *found.sides], [*lines[:4], share, *lines[4:]]))
     else:
         write(Result(columns, rows), output_format)
 

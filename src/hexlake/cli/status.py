@@ -15,7 +15,7 @@ from hexlake.clients.results import Result
 from hexlake.maintenance.tables import KEPT_TABLES
 from hexlake.services.stack import Stack
 from hexlake.services.status import ServiceStatus
-from hexlake.stream.health import StreamHealth
+from hexlake.stream.figures import StreamHealth
 from hexlake.workflows.status import read_status
 
 _OPERATOR_CHARACTERS_SHOWN = 36
@@ -29,6 +29,10 @@ def _show_seconds(seconds: float) -> str:
     return f"{seconds:.1f} s"
 
 
+def _show_percentiles(seconds: dict[str, float]) -> str:
+    return " / ".join(f"{value:,.0f}" for value in seconds.values()) + " s"
+
+
 _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "topic": ("topic", str),
     "complete_through": ("complete through (UTC)", show_time),
@@ -37,6 +41,8 @@ _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "consumer_lag": ("consumer lag", "{:,} records".format),
     "events": ("events", "{:,}".format),
     "late": ("of them late", "{:,}".format),
+    "delay_seconds": ("delay p50 / p90 / p99 / p99.9", _show_percentiles),
+    "lateness_for_99_percent_seconds": ("lateness that takes in 99%", _show_seconds),
     "rejected": ("rejected", "{:,}".format),
     "filtered": ("left out by the filter", "{:,}".format),
     "busiest_operator": ("busiest operator", lambda name: str(name)[:_OPERATOR_CHARACTERS_SHOWN]),

@@ -82,6 +82,15 @@ class Broker(_Client):
                 self._admin.poll(0)
         return {name: sorted(topic.partitions) for name, topic in found.items()}
 
+    def check_access(self, topic: str) -> None:
+        """A topic that the user may not see is not listed, as if it did not exist."""
+        with self._explained():
+            try:
+                self._admin.describe_topics(TopicCollection([topic]))[topic].result()
+            except KafkaException as error:
+                if _is_refusal(error):
+                    raise
+
     def ensure_topic(self, name: str, partitions: int) -> None:
         if name in self.topics():
             return
@@ -128,10 +137,14 @@ class Broker(_Client):
             while True:
                 try:
                     return ask()
-                except KafkaException:
-                    if time.monotonic() > deadline:
+                except KafkaException as error:
+                    if _is_refusal(error) or time.monotonic() > deadline:
                         raise
                     time.sleep(0.2)
+
+
+def _is_refusal(error: KafkaException) -> bool:
+    return bool(error.args[0].code() == KafkaError.TOPIC_AUTHORIZATION_FAILED)
 
 
 class Sender(_Client):

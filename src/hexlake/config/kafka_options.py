@@ -1,10 +1,8 @@
 """One set of settings, in the words of Kafka's two clients."""
 
-import re
 from collections.abc import Mapping
 
-from hexlake.base.errors import UsageError
-from hexlake.config.own_services import OwnKafka, read_file, read_secret
+from hexlake.config.own_services import OwnKafka, read_certificates, read_secret
 
 # On Flink's nodes.
 PASSWORD_VARIABLE = "KAFKA_PASSWORD"
@@ -46,10 +44,10 @@ def flink_properties(kafka: OwnKafka) -> dict[str, str]:
         )
     if kafka.ca_file:
         properties["ssl.truststore.type"] = "PEM"
-        properties["ssl.truststore.certificates"] = _certificates(kafka.ca_file)
+        properties["ssl.truststore.certificates"] = read_certificates(kafka.ca_file)
     if kafka.key:
         properties["ssl.keystore.type"] = "PEM"
-        properties["ssl.keystore.certificate.chain"] = _certificates(kafka.certificate_file)
+        properties["ssl.keystore.certificate.chain"] = read_certificates(kafka.certificate_file)
         properties["ssl.keystore.key"] = f"${{env:{KEY_VARIABLE}}}"
     return properties | _as_text(kafka.flink_properties)
 
@@ -64,14 +62,6 @@ def flink_environment(kafka: OwnKafka) -> dict[str, str]:
     password = read_secret(kafka.password).replace("\\", "\\\\").replace('"', '\\"')
     variables = {PASSWORD_VARIABLE: password, KEY_VARIABLE: read_secret(kafka.key)}
     return {name: value for name, value in variables.items() if value}
-
-
-def _certificates(path: str) -> str:
-    """Without a private key that the file may hold too."""
-    blocks = re.findall(r"(?s)-+BEGIN CERTIFICATE-+.*?-+END CERTIFICATE-+", read_file(path))
-    if not blocks:
-        raise UsageError(f"{path} holds no certificate in PEM form.")
-    return "\n".join(blocks)
 
 
 def _as_text(properties: Mapping[str, object]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from hexlake.base.errors import UsageError
 SECRETS = ("password", "access_key", "secret_key", "token", "credential", "key")
 
 #: These name files, relative to `hexlake.toml`.
-FILES = ("ca_file", "certificate_file")
+FILES = ("ca_file", "certificate_file", "descriptor_file")
 
 _STRICT = ConfigDict(extra="forbid")
 
@@ -80,6 +80,14 @@ def read_file(path: str) -> str:
         raise UsageError(f"Cannot read {path}, which hexlake.toml names: {reason}.") from error
 
 
+def read_certificates(path: str) -> str:
+    """Without a private key that the file may hold too."""
+    blocks = re.findall(r"(?s)-+BEGIN CERTIFICATE-+.*?-+END CERTIFICATE-+", read_file(path))
+    if not blocks:
+        raise UsageError(f"{path} holds no certificate in PEM form.")
+    return "\n".join(blocks)
+
+
 class Section:
     """Its first setting says where the service is."""
 
@@ -111,6 +119,26 @@ class OwnKafka(Section):
     def problem(self) -> str | None:
         if self.password and not (self.user and self.security_protocol.startswith("SASL")):
             return "a password needs a user, and a security_protocol with SASL"
+        if bool(self.certificate_file) != bool(self.key):
+            return "give both certificate_file and key, or neither"
+        return None
+
+
+@dataclass(frozen=True, config=_STRICT)
+class OwnRegistry(Section):
+    """A schema registry with Confluent's interface. There is no local one."""
+
+    url: WebAddress = ""
+    internal_url: WebAddress = ""
+    user: Name = ""
+    password: Secret = ""
+    ca_file: str = ""
+    certificate_file: str = ""
+    key: Secret = ""
+
+    def problem(self) -> str | None:
+        if bool(self.user) != bool(self.password):
+            return "give both user and password, or neither"
         if bool(self.certificate_file) != bool(self.key):
             return "give both certificate_file and key, or neither"
         return None
@@ -184,6 +212,7 @@ class OwnOnline(Section):
 
 SECTIONS: dict[str, type[Section]] = {
     "kafka": OwnKafka,
+    "schema_registry": OwnRegistry,
     "s3": OwnS3,
     "catalog": OwnCatalog,
     "flink": OwnFlink,

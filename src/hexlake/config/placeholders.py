@@ -8,6 +8,7 @@ from hexlake.config.feature_set import FeatureSet
 from hexlake.config.kafka_options import connector_options
 from hexlake.config.project import Project
 from hexlake.config.settings import Settings
+from hexlake.config.topic_options import topic_options
 
 _OPTION_OR_COMMENT = re.compile(r"--.*|((?:'[^']*')+ *= *(?:'[^']*')+)")
 _STATE_BACKENDS = {"heap": "hashmap", "rocksdb": "rocksdb"}
@@ -39,6 +40,7 @@ def side_placeholders(settings: Settings, features: FeatureSet, side: str) -> di
     feed, fields = settings.feed(side), settings.measure_fields(side)
     return {
         "topic": settings.topic(side),
+        "kafka_options": sql_options(topic_options(settings, side)),
         **{f"{part}_field": path for part, path in feed.paths().items()},
         "timezone": feed.timezone,
         "filter": SqlFragment(feed.filter.strip() or "TRUE"),

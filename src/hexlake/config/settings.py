@@ -20,6 +20,7 @@ from hexlake.config.own_services import (
     OwnFlink,
     OwnKafka,
     OwnOnline,
+    OwnRegistry,
     OwnS3,
     OwnTrino,
     Section,
@@ -96,6 +97,7 @@ WholeNumber = Annotated[int, BeforeValidator(_refuse_boolean)]
 Seconds = Annotated[float, BeforeValidator(_refuse_boolean), Field(le=86_400)]
 Duration = Annotated[str, BeforeValidator(str), AfterValidator(_check_duration)]
 RequiredPath = Annotated[str, Field(min_length=1)]
+_ANY_CASE = BeforeValidator(lambda value: str(value).lower())
 
 
 @dataclass(frozen=True, config=ConfigDict(extra="forbid"))
@@ -111,6 +113,32 @@ class Feed:
     timezone: Annotated[str, AfterValidator(_check_zone)] = "UTC"
     filter: str = ""
     start: Annotated[str, BeforeValidator(str), AfterValidator(_check_start)] = "earliest"
+    point: str = ""
+    point_order: Annotated[Literal["lng-lat", "lat-lng"], _ANY_CASE] = "lng-lat"
+    date_order: Annotated[Literal["", "dmy", "mdy", "ymd"], _ANY_CASE] = ""
+    format: Annotated[Literal["json", "avro", "protobuf"], _ANY_CASE] = "json"
+    descriptor_file: str = ""
+    message: str = ""
+    group: str = ""
+
+    @property
+    def needs_registry(self) -> bool:
+        return self.format != "json" and not self.descriptor_file
+
+    def problem(self, *, has_registry: bool) -> str | None:
+        """What is wrong with the settings taken together."""
+        if self.point and (self.lat, self.lng) != (Feed.lat, Feed.lng):
+            return "give either point, or lat and lng"
+        if self.point_order != Feed.point_order and not self.point:
+            return "point_order goes with point. To swap two fields, name them anew"
+        if self.descriptor_file and self.format != "protobuf":
+            return 'a descriptor_file goes with format = "protobuf"'
+        if self.message and not self.descriptor_file:
+            return "message names a type of the descriptor_file, so give that too"
+        if self.needs_registry and not has_registry:
+            alternative = ", or a descriptor_file" * (self.format == "protobuf")
+            return f"the format {self.format} needs a url under [schema_registry]{alternative}"
+        return None
 
     def paths(self) -> dict[str, str]:
         return {part: getattr(self, part) for part in ("time", "lat", "lng", "actor", "product")}
@@ -135,6 +163,7 @@ class Settings:
     service_area: str = ""
     allowed_lateness_seconds: Annotated[Seconds, Field(ge=0)] = 5
     idle_seconds: Annotated[Seconds, Field(ge=0.5)] = 5
+    transaction_wait_seconds: Annotated[Seconds, Field(ge=0)] = 90
     parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
     state_backend: Literal["heap", "rocksdb"] = "heap"
     partitions: Annotated[WholeNumber, Field(ge=1, le=1000)] = 3
@@ -142,6 +171,7 @@ class Settings:
     keep_orphans: Duration = "1d"
     time_to_live: Annotated[Duration, AfterValidator(_check_time_to_live)] = "5min"
     silent_minutes: Annotated[WholeNumber, Field(ge=1, le=limits.LONGEST_WINDOW)] = 3
+    late_tolerance: Annotated[float, BeforeValidator(_refuse_boolean), Field(ge=0, le=1)] = 0.05
     publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
     publish_batch_rows: Annotated[WholeNumber, Field(ge=1, le=100_000)] = 1000
     demand: Feed = field(default_factory=Feed)
@@ -149,6 +179,7 @@ class Settings:
     sides: dict[str, Feed] = field(default_factory=dict)
     measures: dict[str, MeasureSettings] = field(default_factory=dict)
     kafka: OwnKafka = field(default_factory=OwnKafka)
+    schema_registry: OwnRegistry = field(default_factory=OwnRegistry)
     s3: OwnS3 = field(default_factory=OwnS3)
     catalog: OwnCatalog = field(default_factory=OwnCatalog)
     flink: OwnFlink = field(default_factory=OwnFlink)
@@ -191,6 +222,11 @@ class Settings:
 
     def topic(self, side: str) -> str:
         return self.feed(side).topic or f"{self.schema}.{side}"
+
+    def group(self, side: str) -> str:
+        """The consumer group that is shown the side's offsets, or empty for none."""
+        group = self.feed(side).group or f"hexlake.{self.schema}.{side}"
+        return "" if group == "none" else group
 
     def owns_topic(self, side: str) -> bool:
         """Whether it is the topic that Hexlake creates for this side, or for another."""

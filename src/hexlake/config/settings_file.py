@@ -65,6 +65,9 @@ def load_settings(folder: Path, schema: str | None = None) -> Settings:
             f"Invalid {'.'.join(key)}{shown} from {origins[key]}: {reason[0].lower()}{reason[1:]}."
         ) from None
     _check_sections(settings, path)
+    for side in settings.side_names:
+        if fault := settings.feed(side).problem(has_registry=bool(settings.schema_registry.url)):
+            raise UsageError(f"Invalid settings of the side {side} in {path}: {fault}.")
     if fault := find_problem(settings.feature_set()):
         raise UsageError(f"Invalid feature set in {path}: {fault}")
     return settings

@@ -38,6 +38,10 @@ class Run:
     window_generation: int = 0
     sink_generation: int = 0
 
+    #: When the windows were last rebuilt, in milliseconds since 1970, or 0. They hold the late
+    #: events that were stored by then.
+    refilled_at: int = 0
+
     #: The plan's nodes that hold windows.
     state_ids: list[int] = field(default_factory=list)
 

@@ -16,6 +16,7 @@ from hexlake.base.errors import HexlakeError
 from hexlake.config.catalog_options import SECRET_VARIABLE
 from hexlake.config.endpoints import HOST, Endpoints
 from hexlake.config.kafka_options import flink_environment
+from hexlake.config.topic_options import registry_environment
 from hexlake.config.project import Project
 from hexlake.services.install import versions
 from hexlake.services.install.flink import flink_home
@@ -167,6 +168,7 @@ class FlinkService(Service):
             env={
                 **self.credentials.s3_environment(),
                 **flink_environment(self.project.settings.kafka),
+                **registry_environment(self.project.settings.schema_registry),
                 SECRET_VARIABLE: self.credentials.catalog_secret(),
                 "FLINK_CONF_DIR": str(workspace),
                 "FLINK_PLUGINS_DIR": str(home / "plugins"),

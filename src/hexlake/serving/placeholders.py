@@ -6,7 +6,7 @@ from datetime import datetime
 
 from hexlake.base.durations import parse_duration
 from hexlake.base.period import MINUTE
-from hexlake.base.templates import Value
+from hexlake.base.templates import SqlFragment, Value
 from hexlake.lake.schema import Schema
 
 # Of eight. One more is being filled, and one waits to be emptied.
@@ -26,6 +26,8 @@ def publishing_placeholders(schema: Schema) -> dict[str, Value]:
         "publish_parallelism": settings.publish_parallelism,
         "publish_batch_rows": settings.publish_batch_rows,
         "silent_minutes": settings.silent_minutes,
+        "late_tolerance": settings.late_tolerance,
+        "window_lengths": ",".join(map(str, schema.features.windows)),
         "ttl_seconds": int(time_to_live.total_seconds()),
         "digest_minutes": digest_minutes,
         "digest_seconds": int((time_to_live + (digest_minutes + 8) * MINUTE).total_seconds()),
@@ -34,14 +36,17 @@ def publishing_placeholders(schema: Schema) -> dict[str, Value]:
 
 
 def run_placeholders(
-    schema: Schema, run: int, first_windows: Mapping[str, datetime]
+    schema: Schema, run: int, first_windows: Mapping[str, datetime], refilled_at: int = 0
 ) -> dict[str, Value]:
     """For the job. `first_windows` has the `window_end` at which each side begins."""
+    tells_arrival = "arrival" in schema.project.read("sql/pipeline/publish/sources.sql")
     return {
         **publishing_placeholders(schema),
         "firsts": [{"side": side, "time": time} for side, time in first_windows.items()],
-        # For the edited files of projects from version 0.1.0.
+        # These two are for the edited files of projects from version 0.1.0.
         **{f"{side}_from": time for side, time in first_windows.items()},
+        "arrival": SqlFragment("arrival" if tells_arrival else "'on time'"),
+        "refilled_at_ms": refilled_at,
         "from": min(first_windows.values()),
         "run": run,
     }

@@ -16,6 +16,7 @@ from hexlake.base.period import minute_start
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.live_jobs import active_publishers, publisher_name
 from hexlake.lake.schema import Schema, SchemaInfo
+from hexlake.lake.stream_runs import Runs
 from hexlake.lake.summaries import summarise
 from hexlake.serving.placeholders import run_placeholders
 from hexlake.serving.store import Store, opened
@@ -55,7 +56,7 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
     run, served = store.publisher(), store.served()
     if run is None or SchemaInfo(run["resolution"], run["service_area"]) != schema.require():
         return True
-    if not store.has_feature_set():
+    if not store.has_feature_set() or (run.get("refilled_at") or 0) != _refilled_at(schema):
         return True
     first = min(served[side]["minute"] if side in served else 0 for side in schema.sides)
     first = max(first, oldest_alive(schema))
@@ -66,6 +67,10 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
     published = store.run("event_digests", minute=first)
     stored = {(r["side"], r["minute"]): r["digest"] for r in schema.serve("event_digests", **since)}
     return any(row["digest"] > stored.get((row["side"], row["minute"]), 0) for row in published)
+
+
+def _refilled_at(schema: Schema) -> int:
+    return max((run.refilled_at for run in Runs(schema).all()), default=0)
 
 
 def _start(schema: Schema, store: Store) -> None:
@@ -81,13 +86,16 @@ def _start(schema: Schema, store: Store) -> None:
     products = schema.serve("products")
     newest = schema.serve("newest_minutes")  # last, because what follows it is a backlog
     run = store.next_run()
-    turn_to_run = partial(store.begin_run, run, schema.require(), revision, newest, products)
+    refilled_at = _refilled_at(schema)
+    turn_to_run = partial(
+        store.begin_run, run, schema.require(), revision, refilled_at, newest, products
+    )
     if not replaced:
         turn_to_run()
     minutes = {row["side"]: row["minute"] for row in newest}
     floor = max(0, oldest_alive(schema) - 1)
     firsts = {side: minute_start(max(floor, minutes.get(side, 0))) for side in schema.sides}
-    values = run_placeholders(schema, run, firsts)
+    values = run_placeholders(schema, run, firsts, refilled_at)
     statements = job_statements(schema, "publish", job_name=name, **values)
     try:
         with schema.stack.gateway().session() as session:

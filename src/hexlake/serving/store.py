@@ -20,7 +20,7 @@ from hexlake.serving.descriptions import description_placeholders, version
 from hexlake.serving.placeholders import publishing_placeholders
 from hexlake.serving.product_keys import product_key
 
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 
 
 class Store:
@@ -57,13 +57,17 @@ class Store:
 
     def is_outdated(self) -> bool:
         """Whether a new run needs `install` first."""
-        return bool((self.publisher() or {}).get("layout_version", 0) < LAYOUT_VERSION)
+        return self._layout() < LAYOUT_VERSION
+
+    def _layout(self) -> int:
+        """0 where there is no store."""
+        return int((self.publisher() or {}).get("layout_version", 0))
 
     def has_feature_set(self) -> bool:
         """Whether lookups have the sides and names that the schema has now."""
-        if self.is_outdated():
+        if (layout := self._layout()) < 2:
             # The first layout had only the default features.
-            return bool(self.publisher()) and self._schema.features == FeatureSet()
+            return layout == 1 and self._schema.features == FeatureSet()
         return bool(
             self._one("SELECT * FROM feature_set")["version"] == version(self._schema.features)
         )
@@ -72,6 +76,8 @@ class Store:
         """Creates or renews the tables and functions. No job may be writing, but lookups go on."""
         with self.connection.transaction():
             fits = self.has_feature_set()  # refuses a newer layout
+            if 0 < self._layout() < 3:
+                self.run("migrations/3")
             self.run("tables")
             self.run("publishing")
             self._install_lookups(with_types=not fits)
@@ -94,6 +100,7 @@ class Store:
         run: int,
         info: SchemaInfo,
         revision: int,
+        refilled_at: int,
         newest: list[dict[str, Any]],
         products: list[dict[str, Any]],
     ) -> None:
@@ -112,6 +119,7 @@ class Store:
                 resolution=info.resolution,
                 service_area=info.service_area,
                 revision=revision,
+                refilled_at_ms=refilled_at,
                 newest=json.dumps(newest),
                 products=json.dumps(
                     [row | {"product": product_key(row["product"])} for row in products]

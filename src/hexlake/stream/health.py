@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,57 +12,19 @@ from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import complete_through
 from hexlake.lake.stream_runs import Run, Runs
 from hexlake.lake.summaries import summarise
-
-BUSY_SHARE_WARNED = 0.7
-SILENT_SECONDS_WARNED = 60
-_UNANSWERED_SECONDS_WARNED = 15
+from hexlake.stream.figures import SideHealth, StreamHealth
+from hexlake.stream.warnings import warnings
 
 _BUSY, _BACK_PRESSURED = "busyTimeMsPerSecond", "backPressuredTimeMsPerSecond"
-_SOURCE_METRICS = (
-    "hexlake.watermark",
-    "hexlake.lastRecordAt",
-    "hexlake.lastAnswerAt",
-    "hexlake.recordsLost",
-    "pendingRecords",
+_PERCENTILES = {"p50": "delayP50", "p90": "delayP90", "p99": "delayP99", "p99.9": "delayP999"}
+
+# As TopicReader.java names them.
+_GAUGES = (
+    *("watermark", "lastRecordAt", "lastAnswerAt", "recordsLost", "transactionSince"),
+    *("registryWaitSince", "registryStatus", "groupRefused", "latenessFor99"),
+    *_PERCENTILES.values(),
 )
-
-
-@dataclass
-class SideHealth:
-    """What only a running job can tell is None otherwise."""
-
-    topic: str
-    events: int = 0
-    late: int = 0
-    rejected: int = 0
-    filtered: int = 0
-
-    #: By measure, the events that have no value.
-    without_value: dict[str, int] = field(default_factory=dict)
-    complete_through: datetime | None = None
-    freshness_seconds: float | None = None
-    event_time_lag_seconds: float | None = None
-    consumer_lag: int | None = None
-    silent_seconds: float | None = None
-    broker_unanswered_seconds: float | None = None
-    records_lost: int | None = None
-    unknown_minutes: int = 0
-    busiest_operator: str | None = None
-    busy_share: float | None = None
-    back_pressure_share: float | None = None
-
-
-@dataclass
-class StreamHealth:
-    #: running, restarting, stopped (with a savepoint) or interrupted.
-    state: str
-    clock: str
-    sides: dict[str, SideHealth]
-    job_id: str | None = None
-    last_checkpoint: datetime | None = None
-    state_bytes: int | None = None
-    last_failure: str | None = None
-    warnings: list[str] = field(default_factory=list)
+_SOURCE_METRICS = ("pendingRecords", *(f"hexlake.{gauge}" for gauge in _GAUGES))
 
 
 def stream_health(schema: Schema) -> StreamHealth | None:
@@ -76,7 +37,7 @@ def stream_health(schema: Schema) -> StreamHealth | None:
     )
     if job := active_stream(schema):
         _add_job(health, schema.stack.cluster(), job["jid"])
-    health.warnings = list(warnings(health))
+    health.warnings = list(warnings(health, schema.project.settings))
     return health
 
 
@@ -100,7 +61,22 @@ def _sides(schema: Schema, run: Run) -> dict[str, SideHealth]:
                 through,
                 _age(1000 * through.timestamp()),
             )
+    if any(side.rejected for side in sides.values()):
+        _add_rejections(schema, sides)
     return sides
+
+
+def _add_rejections(schema: Schema, sides: dict[str, SideHealth]) -> None:
+    """Of the last minutes, or of all time where those brought no record."""
+    for row in schema.run("count_rejections"):
+        if side := sides.get(row["side"]):
+            recent = row["recent_events"] + row["recently_rejected"]
+            side.commonest_rejection = row["commonest_reason"]
+            side.rejected_share = (
+                row["recently_rejected"] / recent
+                if recent
+                else side.rejected / max(1, side.events + side.rejected)
+            )
 
 
 def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
@@ -144,43 +120,29 @@ def _add_metrics(side: SideHealth, operator: str, values: dict[str, float]) -> N
     if side.busy_share is None or busy > side.busy_share:
         side.busiest_operator = re.sub(r"\[\d+\]", "", operator)
         side.busy_share, side.back_pressure_share = busy, values.get(_BACK_PRESSURED, 0) / 1000
-    if all(name in values for name in _SOURCE_METRICS):
-        watermark, last_record, last_answer, lost, pending = (values[n] for n in _SOURCE_METRICS)
-        side.event_time_lag_seconds = _age(watermark) if watermark > 0 else None
-        side.silent_seconds = _age(last_record)
-        side.broker_unanswered_seconds = _age(last_answer)
-        side.records_lost, side.consumer_lag = int(lost), int(pending)
+    # A job that an earlier version started lacks the later gauges.
+    if all(name in values for name in _SOURCE_METRICS[:5]):
+        _add_gauges(side, {name.removeprefix("hexlake."): value for name, value in values.items()})
+
+
+def _add_gauges(side: SideHealth, gauges: dict[str, float]) -> None:
+    """A time of 0 stands for none, and so does a negative delay."""
+
+    def age_of(name: str) -> float | None:
+        return _age(gauges[name]) if gauges.get(name, 0) > 0 else None
+
+    side.event_time_lag_seconds = age_of("watermark")
+    side.silent_seconds = age_of("lastRecordAt")
+    side.broker_unanswered_seconds = age_of("lastAnswerAt")
+    side.transaction_open_seconds = age_of("transactionSince")
+    side.records_lost, side.consumer_lag = int(gauges["recordsLost"]), int(gauges["pendingRecords"])
+    side.is_group_refused = bool(gauges.get("groupRefused"))
+    if (waited := age_of("registryWaitSince")) is not None:
+        side.registry_wait_seconds, side.registry_status = waited, int(gauges["registryStatus"])
+    if gauges.get("latenessFor99", -1) >= 0:
+        side.lateness_for_99_percent_seconds = round(gauges["latenessFor99"] / 1000, 1)
+        side.delay_seconds = {p: round(gauges[name] / 1000, 1) for p, name in _PERCENTILES.items()}
 
 
 def _age(millis: float) -> float:
     return round(max(0, time.time() - millis / 1000), 1)
-
-
-def warnings(health: StreamHealth) -> Iterator[str]:
-    if health.state == "interrupted":
-        yield "The stream is not running. `hexlake stream start` resumes from its last checkpoint."
-    if health.state == "restarting":
-        yield f"The stream is restarting. Its last failure: {health.last_failure or 'none'}"
-    for name, side in health.sides.items():
-        if (
-            side.broker_unanswered_seconds or 0
-        ) > _UNANSWERED_SECONDS_WARNED and not side.consumer_lag:
-            yield f"Kafka does not answer for {side.topic}, so no {name} minute closes."
-        elif health.clock == "wall" and (side.silent_seconds or 0) > SILENT_SECONDS_WARNED:
-            yield (
-                f"The {name} feed is silent: {side.topic} has had no record for "
-                f"{side.silent_seconds:,.0f} s. Its minutes close as quiet."
-            )
-        if side.records_lost:
-            yield f"Kafka deleted {side.records_lost:,} {name} records before they were read."
-        if side.unknown_minutes:
-            yield (
-                f"{side.unknown_minutes:,} {name} minutes are unknown, because Kafka lost records "
-                "of their windows. The view unknown_windows lists them, and a load of that time "
-                "covers them again."
-            )
-        if (side.busy_share or 0) > BUSY_SHARE_WARNED:
-            yield (
-                f"An operator on the {name} side is {side.busy_share:.0%} busy. Above "
-                f"{BUSY_SHARE_WARNED:.0%}, lag grows with every burst: raise the parallelism."
-            )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
 from hexlake.base.console import plural, step
+from hexlake.base.errors import UsageError
 from hexlake.base.period import HOUR, floor_hour
 from hexlake.clients.kafka import Broker, Sender
 from hexlake.config.settings import Settings
@@ -22,6 +23,11 @@ class Recording:
 
     def __init__(self, settings: Settings, side: str) -> None:
         self._feed, self._measure_fields = settings.feed(side), settings.measure_fields(side)
+        if self._feed.format != "json":
+            raise UsageError(
+                f"`replay` sends JSON, but the format of {side} is {self._feed.format}. "
+                "Use `hexlake load`, or a schema whose side reads JSON."
+            )
         self._latest_allowed = datetime.now(UTC) + _FURTHEST_AHEAD
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE messages (seconds REAL, value BLOB)")

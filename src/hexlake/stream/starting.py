@@ -14,7 +14,7 @@ from hexlake.base.times import EARLIEST
 from hexlake.clients.flink_gateway import Session
 from hexlake.clients.kafka import Broker
 from hexlake.config.feature_set import FeatureSet
-from hexlake.config.kafka_options import connector_options
+from hexlake.config.topic_options import topic_options
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.live_jobs import stream_name
 from hexlake.lake.outdated_sql import MERGE_ADVICE
@@ -97,6 +97,7 @@ def _next_run(
         # After a clean stop the sinks have nothing left to commit. Their state could only do harm:
         # once the snapshots that it names have expired, they would commit it a second time.
         sink_generation=previous.sink_generation + previous.is_stopped,
+        refilled_at=previous.refilled_at,
     )
 
 
@@ -145,6 +146,7 @@ def _with_new_windows(
         sink_generation=run.sink_generation + was_interrupted,
     )
     if not obstacles:
+        run = replace(run, refilled_at=int(1000 * datetime.now(UTC).timestamp()))
         refilling.write_stored_events(writer, run)
     return run, not obstacles
 
@@ -153,12 +155,14 @@ def _plan(
     writer: Writer, run: Run, sources: _Sources, *, is_refilled: bool
 ) -> tuple[Session, StablePlan]:
     schema, runs = writer.schema, Runs(writer.schema)
-    kafka = connector_options(schema.project.settings.kafka)
+    settings = schema.project.settings
     by_side: dict[str, Values] = {
         side: {
             **Period().placeholders(),
             **closed_before(run.closed_before[side]),
-            "kafka_options": sql_options(kafka | topic.options()),
+            "kafka_options": sql_options(
+                topic_options(settings, side) | topic.options() | {"group": settings.group(side)}
+            ),
             "start_offsets": listed(sources.offsets.get(side, {})),
             "stored_events": refilling.folder(schema, run, side) if is_refilled else "",
         }

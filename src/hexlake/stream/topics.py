@@ -36,6 +36,7 @@ def ensure_topic(broker: Broker, settings: Settings, side: str) -> str:
     if settings.owns_topic(side):
         broker.ensure_topic(topic, settings.partitions)
     elif topic not in (known := broker.topics()):
+        broker.check_access(topic)
         others = ", ".join(sorted(name for name in known if not name.startswith("__"))[:20])
         raise UsageError(
             f"The {side} topic '{topic}' does not exist. Create it, or correct the setting. "

@@ -7,8 +7,10 @@ from hexlake.base.console import plural, warn
 from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import split
 from hexlake.clients.kafka import Broker
+from hexlake.clients.registry import schema_types
 from hexlake.config.endpoints import OWN_ADVICE
 from hexlake.config.kafka_options import KEY_VARIABLE, PASSWORD_VARIABLE
+from hexlake.config.topic_options import registry_variables
 from hexlake.lake.schema import Schema
 from hexlake.services.install import versions
 from hexlake.services.stack import Stack
@@ -40,6 +42,7 @@ def check_own_services(stack: Stack, report: Callable[[str], None]) -> None:
     checks: dict[str, Callable[[Schema], str]] = {
         "s3": _s3,
         "kafka": _kafka,
+        "schema_registry": _registry,
         "online": _online,
         "flink": _flink,
         "trino": _trino,
@@ -73,6 +76,10 @@ def _kafka(schema: Schema) -> str:
         if not settings.owns_topic(side):
             ensure_topic(broker, settings, side)
     return plural(count, "topic")
+
+
+def _registry(schema: Schema) -> str:
+    return f"takes {', '.join(schema_types(schema.project.settings.schema_registry))}"
 
 
 def _online(schema: Schema) -> str:
@@ -137,8 +144,9 @@ def _lacking(schema: Schema, slots: int) -> list[str]:
     needs[f"file:{schema.address_of(key)}"] = (
         "access to the bucket (plugins/s3-fs-hadoop, the s3 settings, and the keys)"
     )
-    for variable, is_used in ((PASSWORD_VARIABLE, kafka.password), (KEY_VARIABLE, kafka.key)):
-        needs |= {f"variable:{variable}": f"the variable {variable}"} if is_used else {}
+    variables = {PASSWORD_VARIABLE: kafka.password, KEY_VARIABLE: kafka.key}
+    variables |= registry_variables(schema.project.settings.schema_registry)
+    needs |= {f"variable:{name}": f"the variable {name}" for name, used in variables.items() if used}
     values = schema.placeholders(needs=" ".join(needs), slots=slots)
     statements = schema.project.statements("sql/queries/find_missing.sql", values)
     schema.storage.put(key, b"check")

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from hexlake.base.console import warn
 from hexlake.base.errors import HexlakeError
+from hexlake.clients.registry import RegistryDownError, schema_types
 from hexlake.clients.results import Result
 from hexlake.config.settings import Settings
 from hexlake.lake.live_jobs import active_stream
@@ -27,6 +28,10 @@ def start_stream(
 ) -> tuple[Run, str] | None:
     """Returns the run and Kafka's address, or None if it was running already."""
     _warn_of_shared_topic(stack.project.settings)
+    try:
+        _check_registry(stack.project.settings)
+    except RegistryDownError as error:
+        warn(f"{error} The stream waits for it, and rejects nothing meanwhile.")
     if parallelism:
         stack = Stack(stack.project.with_settings(parallelism=parallelism))
     with writing(stack, EVERYTHING) as writer:
@@ -45,6 +50,7 @@ def start_stream(
 def preview_stream(stack: Stack, show: Callable[[str, Result | None], None]) -> None:
     """Hands over each side's newest records as the stream would read them, or None for none."""
     _warn_of_shared_topic(stack.project.settings)
+    _check_registry(stack.project.settings)
     schema = prepared_schema(stack, EVERYTHING)
     for side in schema.sides:
         show(side, preview(schema, side))
@@ -73,6 +79,11 @@ def reset_stream(stack: Stack, *, force: bool = False) -> bool:
         if not active_stream(writer.schema):
             stopping.settle(writer)
         return stopping.delete_runs(writer.schema)
+
+
+def _check_registry(settings: Settings) -> None:
+    if any(settings.feed(side).needs_registry for side in settings.side_names):
+        schema_types(settings.schema_registry)
 
 
 def _warn_of_shared_topic(settings: Settings) -> None:

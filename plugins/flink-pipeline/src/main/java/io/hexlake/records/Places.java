@@ -36,12 +36,18 @@ final class Places {
     if (value instanceof Number number) {
       return number.doubleValue();
     }
-    Matcher match = DEGREES.matcher(value instanceof String text ? text.strip() : "");
-    if (!match.matches() || !hemispheres.contains(match.group(2))) {
+    String text = value instanceof String string ? string.strip().replace('\u2212', '-') : "";
+    Matcher match = DEGREES.matcher(text);
+    if (!match.matches()) {
+      return null;
+    }
+    String letter = match.group(2);
+    boolean hasSign = text.startsWith("-") || text.startsWith("+");
+    if (!letter.isEmpty() && (hasSign || !hemispheres.contains(letter))) {
       return null;
     }
     double number = Double.parseDouble(match.group(1).replace(',', '.'));
-    return match.group(2).matches("[SW]") ? -Math.abs(number) : number;
+    return letter.equals("S") || letter.equals("W") ? -number : number;
   }
 
   /** Of text or bytes. A height is dropped. */
