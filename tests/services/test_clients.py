@@ -73,9 +73,12 @@ def test_flinks_driver(lake):
 def test_trinos_driver_as_a_bi_tool_uses_it(lake):
     lines = through_jdbc(lake, "trino")
     assert lines[:3] == [f"cell {CELL}", "instant 2024-03-01T10:00:00Z", "nothing null"]
-    assert sorted(lines[3:6]) == ["table coverage", "table features", "table schema_info"]
-    assert "No row means zeros" in lines[6]
-    assert lines[7:] == ["column bigint H3 cell", "prepared 1 it's", "cancelled"]
+    *tables, remark = lines[3:-3]
+    assert sorted(tables) == [
+        f"table {name}" for name in ("counts", "coverage", "features", "schema_info")
+    ]
+    assert "No row means zeros" in remark
+    assert lines[-3:] == ["column bigint H3 cell", "prepared 1 it's", "cancelled"]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,8 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         report = lake.run("verify", "--online", status=1).stdout.splitlines()
         assert [line.split()[-3:] for line in report[2:]] == [["0", "0", "2"], ["0", "0", "1"]]
 
-        stream.send([Event(start + 2 * MINUTE, 48.85, 2.35, None, "economy")])  # late
+        late = Event(start + 2 * MINUTE, 48.85, 2.35, None, "economy")
+        stream.send([late])
         stream.wait_for(lambda: served(reader)[0] == "stale")
         assert reader.lookup(CENTRE, "gone").demand.values == {}
         feed_until(10)
@@ -93,11 +94,11 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         lake.run("publish", "stop")
     stream.wait_for_checkpoints(1)
     stream.cancel()
-    check_training_set(lake, start, demand, supply)
+    check_training_set(lake, start, [*demand, late], supply)
 
 
 def check_training_set(lake, start, demand, supply):
-    """Both sides are covered up to minute 10, and demand is stale from minute 3 on."""
+    """Both sides are covered up to minute 10, and a late event of demand counts."""
     chance = random.Random(3)
     labels = [
         [
@@ -120,7 +121,7 @@ def check_training_set(lake, start, demand, supply):
 
     first_supply = min(oracle.minute_of(event.event_time) for event in supply) + 1
     covered = {
-        "demand": range(oracle.minute_of(start) - 39, oracle.minute_of(start) + 3),
+        "demand": range(oracle.minute_of(start) - 39, oracle.minute_of(start) + 11),
         "supply": range(first_supply, oracle.minute_of(start) + 11),
     }
     kinds = set()

@@ -19,7 +19,9 @@ def commands(command=None, name="hexlake"):
     command = command or typer.main.get_command(build_app())
     required = sorted(p.opts[0] for p in command.params if p.required and p.opts[0][0] == "-")
     arguments = [p for p in command.params if p.param_type_name == "argument"]
-    yield f"{name}: requires {sum(p.required for p in arguments)} arguments and flags {required}"
+    # Whoever gave an argument that has become optional can still give it.
+    for count in range(sum(p.required for p in arguments), len(arguments) + 1):
+        yield f"{name}: requires {count} arguments and flags {required}"
     for parameter in command.params:
         value_type = parameter.type_descriptor.annotation
         kind = {bool: "switch", int: "whole number", float: "number"}.get(value_type, "text")

@@ -17,6 +17,7 @@ WITH (
     extra_properties = MAP_CONCAT(MAP_FROM_ENTRIES(ARRAY[
         -- A batch run has a file open for each of its hours, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),
+        ('write.parquet.compression-level', '1'),
         -- One page to a row group keeps the dictionaries small enough for the CPU's cache.
         ('write.parquet.page-row-limit', '100000'),
         -- Cells come in ascending runs, which compress as well without the cost of a dictionary.
@@ -33,12 +34,15 @@ WITH (
         ('flink.max-continuous-empty-commits', '2147483647'),
         ('write.metadata.delete-after-commit.enabled', 'true')
     ]), SPLIT_TO_MAP(
+        -- Nor do they skip pages by a feature, so Parquet need not keep statistics of them.
+        REGEXP_REPLACE('${column_names}', '\w+', 'write.parquet.stats-enabled.column.$0=false'),
+        ',', '='
+    ), SPLIT_TO_MAP(
+        -- Sums and means hardly repeat, and leave a row group too few rows for dictionaries to pay.
         REGEXP_REPLACE(
-            -- Nor do they skip pages by a feature, so Parquet need not keep statistics of them.
-            REGEXP_REPLACE('${column_names}', '\w+', 'write.parquet.stats-enabled.column.$0=false'),
-            -- Sums and means hardly repeat, so a dictionary would be built only to be dropped.
-            '(\w+_(?:sum|mean)_ring\d+_\d+min)=false',
-            '$0,write.parquet.dict-encoding-enabled.column.$1=false'
+            '${column_names}', '\w+',
+            'write.parquet.dict-encoding-enabled.column.$0='
+            || IF('${measure_decimals}' = '', 'true', 'false')
         ),
         ',', '='
     ))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from hexlake.base.statements import split
-from hexlake.config.feature_set import Column, FeatureSet, Measure, is_column_name
+from hexlake.config.feature_set import FeatureSet, Measure, is_column_name
 from hexlake.lake.writer import Writer
 
 
@@ -17,8 +17,8 @@ def add_columns(writer: Writer, features: FeatureSet) -> None:
     present = _columns(writer, "features")
     names = {column.name: column.meaning for column in features.columns}
     new = {name: before for before, name in pairwise(["cell", *names]) if name not in present}
-    settings = [_parquet_settings(column) for column in features.columns if column.name in new]
-    _alter(writer, "features SET", settings)
+    if new:
+        _alter(writer, "features SET", _parquet_settings(features))
     _alter(
         writer,
         "features ADD",
@@ -36,10 +36,14 @@ def add_columns(writer: Writer, features: FeatureSet) -> None:
     )
 
 
-def _parquet_settings(column: Column) -> str:
+def _parquet_settings(features: FeatureSet) -> list[str]:
     """As sql/lake/tables/features.sql has them."""
-    unused = ["stats", "dict-encoding"] if column.statistic in {"sum", "mean"} else ["stats"]
-    return ", ".join(f"'write.parquet.{u}-enabled.column.{column.name}' = 'false'" for u in unused)
+    switches = {"stats": "false", "dict-encoding": "false" if features.measures else "true"}
+    return [
+        f"'write.parquet.{switch}-enabled.column.{column.name}' = '{value}'"
+        for column in features.columns
+        for switch, value in switches.items()
+    ]
 
 
 def drop_other_features(writer: Writer, features: FeatureSet) -> None:

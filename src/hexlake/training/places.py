@@ -46,7 +46,7 @@ class PlaceReader:
         records = islice(self._records, self._records_passed, self._records_passed + len(batch))
         self._records_passed = 0
         columns = zip(*map(self._place, records), strict=True)
-        return pa.table([list(column) for column in columns], schema=_PLACES)
+        return pa.Table.from_pydict(dict(zip(_PLACES.names, columns, strict=True)), _PLACES)
 
     def _as_they_are(self, batch: pa.RecordBatch) -> pa.Table | None:
         """A batch that has only usable values, in their plainest form, is converted at once."""
