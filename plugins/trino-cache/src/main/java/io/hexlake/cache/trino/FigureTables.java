@@ -83,13 +83,23 @@ final class FigureTables {
         rows ->
             rows.addRow(
                 id,
-                !node.isCoordinator()
-                    || nodes.getWorkerNodes().stream()
-                        .anyMatch(n -> n.getNodeIdentifier().equals(id)),
+                !node.isCoordinator() || isFoundAsWorker(nodes, node),
                 settings.maxSize(),
                 pages.damagedPages(),
                 pages.problem().orElse(null),
                 node.isCoordinator() ? filter.problem().orElse(null) : null));
+  }
+
+  /**
+   * Trino always adds the current node to the workers. Only once discovery has found it with this
+   * catalog, and so gives it work, does the set hold another object for it.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isFoundAsWorker(NodeManager nodes, Node current) {
+    return nodes.getWorkerNodes().stream()
+        .anyMatch(
+            node ->
+                node != current && node.getNodeIdentifier().equals(current.getNodeIdentifier()));
   }
 
   private record OnAllNodes(
