@@ -191,7 +191,8 @@ class Client:
 
     def _composed(self, query: str) -> bytes:
         table, view = (
-            sql.Identifier(self._schema, name).as_string() for name in ("feature_set", "late_shares")
+            sql.Identifier(self._schema, name).as_string()
+            for name in ("feature_set", "late_shares")
         )
         schema = sql.Identifier(self._schema)
         return sql.SQL(query).format(schema=schema, table=table, view=view).as_bytes()

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hexlake.base.errors import UsageError
 from hexlake.reading.places import parse_degrees, parse_point
 from support.files import as_csv, as_parquet
+from support.lake import CHECKOUT
 
 TIME = datetime(2024, 3, 1, 10, 0, 0, 123456, tzinfo=UTC)
 
@@ -115,11 +116,10 @@ def test_what_is_no_latitude(text):
     assert parse_degrees(text, "NS") is None
 
 
-@pytest.mark.parametrize(
-    "text", ["48,85", "48,85,2,35", "LINESTRING(1 2, 3 4)", "POINT EMPTY", "1.5"]
-)
-def test_what_is_no_point(text):
-    assert parse_point(text) == (None, None)
+@pytest.mark.parametrize("line", (CHECKOUT / "tests/cases/points.tsv").read_text().splitlines()[1:])
+def test_points(line):
+    text, *pair = line.split("\t")
+    assert parse_point(text) == tuple(None if part == "none" else float(part) for part in pair)
 
 
 @given(st.text("0123456789+-.,;eE ()[]POINT°NS", max_size=30) | st.binary(max_size=30))

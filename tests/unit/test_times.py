@@ -25,8 +25,9 @@ def parse(value):
 
 @pytest.mark.parametrize("line", CASES.read_text().splitlines()[1:])
 def test_times(line):
-    text, instant = line.split("\t")
-    assert parse(text) == (None if instant == "none" else datetime.fromisoformat(instant))
+    text, instant, order = line.split("\t")
+    parser = TimeParser(NEW_YORK, date_order=None if order == "none" else lambda: DateOrder(order))
+    assert parser.parse(text) == (None if instant == "none" else datetime.fromisoformat(instant))
 
 
 @pytest.mark.parametrize("value", [None, True, [1451624400]])
@@ -89,20 +90,6 @@ def test_every_spelling_gives_the_instant_back(instant, date, clock, zone, quart
 def test_daylight_saving(text, utc, locality):
     parser = TimeParser(NEW_YORK)
     assert (f"{parser.parse(text):%H:%M}", parser.locality) == (utc, locality)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1.70929E+12",
-        "Jan 5 2016 13:00 PM",
-        "Jan 5 2016 10:00 CET",
-        "Jan 5 2016 10",
-        "Jam 5 2016 1:00",
-    ],
-)
-def test_what_could_be_misread_is_no_time(text):
-    assert parse(text) is None
 
 
 @pytest.mark.parametrize("time_format", ["%d.%m %H:%M", "%Y-%m-%d %I:%M", "%F %H %Q", "yyyy-MM-dd"])

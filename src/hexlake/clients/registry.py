@@ -50,5 +50,7 @@ def _tls(registry: OwnRegistry) -> ssl.SSLContext:
                 print(chain, read_secret(registry.key), sep="\n", file=file, flush=True)
                 context.load_cert_chain(file.name, password="")
     except ssl.SSLError as error:
-        raise UsageError(f"A certificate or key of [schema_registry] is unusable: {error}") from error
+        raise UsageError(
+            f"A certificate or key of [schema_registry] is unusable: {error}"
+        ) from error
     return context

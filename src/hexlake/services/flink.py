@@ -16,8 +16,8 @@ from hexlake.base.errors import HexlakeError
 from hexlake.config.catalog_options import SECRET_VARIABLE
 from hexlake.config.endpoints import HOST, Endpoints
 from hexlake.config.kafka_options import flink_environment
-from hexlake.config.topic_options import registry_environment
 from hexlake.config.project import Project
+from hexlake.config.topic_options import registry_environment
 from hexlake.services.install import versions
 from hexlake.services.install.flink import flink_home
 from hexlake.services.install.jars import own_jar

@@ -146,7 +146,9 @@ def _lacking(schema: Schema, slots: int) -> list[str]:
     )
     variables = {PASSWORD_VARIABLE: kafka.password, KEY_VARIABLE: kafka.key}
     variables |= registry_variables(schema.project.settings.schema_registry)
-    needs |= {f"variable:{name}": f"the variable {name}" for name, used in variables.items() if used}
+    needs |= {
+        f"variable:{name}": f"the variable {name}" for name, used in variables.items() if used
+    }
     values = schema.placeholders(needs=" ".join(needs), slots=slots)
     statements = schema.project.statements("sql/queries/find_missing.sql", values)
     schema.storage.put(key, b"check")

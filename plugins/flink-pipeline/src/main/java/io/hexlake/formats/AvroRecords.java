@@ -52,7 +52,8 @@ final class AvroRecords implements RecordParser {
         root -> {
           Schema schema = schemas.of(message);
           int length = message.length - Messages.FRAME_BYTES;
-          decoder = DecoderFactory.get().binaryDecoder(message, Messages.FRAME_BYTES, length, decoder);
+          decoder =
+              DecoderFactory.get().binaryDecoder(message, Messages.FRAME_BYTES, length, decoder);
           read(schema, root);
           if (!decoder.isEnd()) {
             throw new IOException("The message is longer than its schema says");

@@ -37,7 +37,8 @@ public final class JsonRecords implements RecordParser {
   @Override
   public ParsedRecord parse(byte[] message) {
     boolean isFramed = Messages.isFramed(message);
-    payload = isFramed ? Arrays.copyOfRange(message, Messages.FRAME_BYTES, message.length) : message;
+    payload =
+        isFramed ? Arrays.copyOfRange(message, Messages.FRAME_BYTES, message.length) : message;
     ParsedRecord parsed = message == null ? ParsedRecord.MALFORMED : parseText(payload);
     if (parsed.problem() != null && isFramed) {
       payload = Messages.inBase64(message);

@@ -34,7 +34,9 @@ final class ProtobufFields {
       boolean isKnown = field != null && field.getType() != FieldDescriptor.Type.GROUP;
       if (isKnown && wireType == field.getLiteType().getWireType()) {
         put(values, field, scalar(input, field));
-      } else if (isKnown && field.isPackable() && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+      } else if (isKnown
+          && field.isPackable()
+          && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
         int outerLimit = input.pushLimit(input.readRawVarint32());
         while (!input.isAtEnd()) {
           put(values, field, scalar(input, field));

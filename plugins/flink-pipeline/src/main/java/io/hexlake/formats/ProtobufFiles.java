@@ -62,7 +62,9 @@ final class ProtobufFiles {
     List<FileDescriptor> listed;
     try {
       listed =
-          FileDescriptorSet.parseFrom(Base64.getDecoder().decode(descriptorSet)).getFileList().stream()
+          FileDescriptorSet.parseFrom(Base64.getDecoder().decode(descriptorSet))
+              .getFileList()
+              .stream()
               .map(file -> files.add(file.getName(), file))
               .filter(file -> !file.getPackage().startsWith("google."))
               .toList();
@@ -86,7 +88,8 @@ final class ProtobufFiles {
     if (found.size() != 1) {
       List<String> names = types.stream().map(Descriptor::getFullName).limit(30).toList();
       throw new IllegalArgumentException(
-          "The setting `message` must name one of the descriptor_file's: " + String.join(", ", names));
+          "The setting `message` must name one of the descriptor_file's: "
+              + String.join(", ", names));
     }
     return found.get(0);
   }

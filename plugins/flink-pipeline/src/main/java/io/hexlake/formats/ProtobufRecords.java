@@ -82,8 +82,10 @@ final class ProtobufRecords implements RecordParser {
           transcript.value(field, Instant.ofEpochSecond(whole(values[0]), whole(values[1])));
       case "google.protobuf.Duration" ->
           transcript.value(
-              field, BigDecimal.valueOf(whole(values[1]), 9).add(BigDecimal.valueOf(whole(values[0]))));
-      case "confluent.type.Decimal" -> transcript.value(field, decimal(values[0], whole(values[2])));
+              field,
+              BigDecimal.valueOf(whole(values[1]), 9).add(BigDecimal.valueOf(whole(values[0]))));
+      case "confluent.type.Decimal" ->
+          transcript.value(field, decimal(values[0], whole(values[2])));
       case "google.protobuf.Value" -> readChosen(members, values, field);
       case "google.protobuf.Struct", "google.protobuf.ListValue" ->
           readField(members.get(0), values[0], field);

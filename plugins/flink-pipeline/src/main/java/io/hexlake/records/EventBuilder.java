@@ -113,7 +113,9 @@ public final class EventBuilder {
     }
     if (value instanceof Double || value instanceof Float) {
       boolean isFinite = Double.isFinite(((Number) value).doubleValue());
-      return isFinite ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString() : null;
+      return isFinite
+          ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+          : null;
     }
     if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();

@@ -62,7 +62,8 @@ public final class Field {
     for (int end : ends) {
       field = fields.computeIfAbsent(key(path, end), absent -> new Field());
       for (int start : starts) {
-        String name = path.substring(start > 0 && path.charAt(start) == '.' ? start + 1 : start, end);
+        String name =
+            path.substring(start > 0 && path.charAt(start) == '.' ? start + 1 : start, end);
         Field parent = fields.get(key(path, start));
         Matcher index = INDEX.matcher(name);
         parent.byName.put(index.matches() ? index.group(1) : name, field);

@@ -19,13 +19,15 @@ final class Places {
   private static final int LONGEST = 400;
 
   private static final Pattern DEGREES =
-      Pattern.compile("([+-]?(?:\\d++[.,]?\\d*+|[.,]\\d++)(?:[eE][+-]?\\d++)?)\\s*+°?\\s*+([NSEW]?)");
+      Pattern.compile(
+          "([+-]?(?:\\d++[.,]?\\d*+|[.,]\\d++)(?:[eE][+-]?\\d++)?)\\s*+°?\\s*+([NSEW]?)");
   private static final Pattern WELL_KNOWN_TEXT =
       Pattern.compile("(?:SRID=4326;)?\\s*POINT\\s*(?:ZM?|M)?\\s*\\(([^()]*)\\)", CASE_INSENSITIVE);
   private static final Pattern GEOJSON =
       Pattern.compile(
           "\\{(?=.*[\"']Point[\"']).*?[\"']coordinates[\"']\\s*:\\s*\\[([^\\]\\[]*)].*}", DOTALL);
-  private static final Pattern WELL_KNOWN_BINARY = Pattern.compile("0[01](?:\\p{XDigit}{2}){20,40}");
+  private static final Pattern WELL_KNOWN_BINARY =
+      Pattern.compile("0[01](?:\\p{XDigit}{2}){20,40}");
   private static final Pattern BRACKETS = Pattern.compile("^[()\\[\\] ]+|[()\\[\\] ]+$");
   private static final Pattern SEPARATOR = Pattern.compile("\\s*;\\s*|\\s*,\\s+|\\s+,?");
 

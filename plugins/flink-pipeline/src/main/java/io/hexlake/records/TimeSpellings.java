@@ -128,7 +128,9 @@ final class TimeSpellings {
     if (part("sign") != null) {
       require((name == null || isUtc) && number("hours") < 24);
       int offset = 3600 * number("hours") + 60 * number("minutes");
-      return local.toInstant(ZoneOffset.UTC).plusSeconds(part("sign").equals("-") ? offset : -offset);
+      return local
+          .toInstant(ZoneOffset.UTC)
+          .plusSeconds(part("sign").equals("-") ? offset : -offset);
     }
     if (name == null || isUtc) {
       return local.atZone(isUtc ? ZoneOffset.UTC : usual).toInstant();

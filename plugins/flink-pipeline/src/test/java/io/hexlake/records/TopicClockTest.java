@@ -29,6 +29,37 @@ class TopicClockTest {
   }
 
   @Test
+  void inABacklogAFastProducerClosesNothingForASlowerOne() {
+    TopicClock clock = new TopicClock(true, LATENESS, IDLE);
+    clock.addPartition(0, NEVER);
+    for (long time = NOW - 1_800_000; time < NOW; time += 1_000) {
+      clock.onProducersEvent(0, time + 120_000, time + 120_000, NOW);
+      assertThat(clock.mark()).isLessThan(time);
+      clock.onProducersEvent(0, time, time, NOW);
+    }
+    assertThat(clock.mark()).isGreaterThan(NOW - 600_000);
+    clock.onCaughtUp(0, NOW);
+    assertThat(clock.mark()).isEqualTo(markOf(NOW));
+  }
+
+  @Test
+  void aSlowProducerWithRightEventTimesHoldsNothingBack() {
+    TopicClock clock = new TopicClock(true, LATENESS, IDLE);
+    clock.addPartition(0, NEVER);
+    clock.onProducersEvent(0, NOW, NOW - 120_000, NOW);
+    clock.onCaughtUp(0, NOW);
+    assertThat(clock.mark()).isEqualTo(markOf(NOW));
+  }
+
+  @Test
+  void historyFromAProducerClosesItsMinutesAsItIsRead() {
+    TopicClock clock = new TopicClock(false, LATENESS, IDLE);
+    clock.addPartition(0, NEVER);
+    clock.onProducersEvent(0, LONG_AGO, NOW, NOW);
+    assertThat(clock.mark()).isEqualTo(markOf(LONG_AGO));
+  }
+
+  @Test
   void aBacklogIsNoSilenceHoweverLongItWaits() {
     TopicClock clock = twoPartitions(true);
     clock.onEvent(0, LONG_AGO, NOW, NOW);

@@ -60,6 +60,7 @@ final class GroupOffsets {
   }
 
   private static boolean isPassing(Throwable failure) {
-    return failure instanceof RetriableException || failure.getCause() instanceof RetriableException;
+    return failure instanceof RetriableException
+        || failure.getCause() instanceof RetriableException;
   }
 }

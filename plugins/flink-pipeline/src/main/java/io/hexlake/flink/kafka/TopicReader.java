@@ -95,7 +95,9 @@ final class TopicReader implements SourceReader<RowData, Position> {
     losses = new Losses(restored.losses(), options.allowedLateness());
     minutes =
         new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
-    stored = new StoredEvents(options.storedEvents(), restored.refill(), options.reading().measures(), rows);
+    stored =
+        new StoredEvents(
+            options.storedEvents(), restored.refill(), options.reading().measures(), rows);
     consumer = new TopicConsumer(options, losses);
     backlog = new Backlog(clock, consumer::nextOffset, options.transactionWait());
     Map<String, Object> properties = new HashMap<>(options.clientProperties());
@@ -139,7 +141,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     Map.of("P50", 50.0, "P90", 90.0, "P99", 99.0, "P999", 99.9)
         .forEach(
             (name, percentile) ->
-                own.gauge("delay" + name, () -> delays.delay(percentile, System.currentTimeMillis())));
+                own.gauge(
+                    "delay" + name, () -> delays.delay(percentile, System.currentTimeMillis())));
   }
 
   @Override

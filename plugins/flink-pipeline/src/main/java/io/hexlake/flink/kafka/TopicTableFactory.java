@@ -25,8 +25,7 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /**
- * The connector {@code hexlake-kafka}: one topic of events, with the columns of {@link
- * RecordRows}.
+ * The connector {@code hexlake-kafka}: one topic of events, with the columns of {@link RecordRows}.
  *
  * <p>Flink's own Kafka table cannot tell a backlog from silence, moves time only on records, and
  * forgets its watermark in a restore, while the windows remember theirs. This one reads all

@@ -3,20 +3,34 @@ package io.hexlake.flink.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexlake.formats.JsonRecords;
+import io.hexlake.records.EventTimes;
+import io.hexlake.records.ParsedRecord;
+import io.hexlake.records.Part;
+import io.hexlake.records.Reading;
 import io.hexlake.records.RecordParser;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.junit.jupiter.api.Test;
 
 class RecordRowsTest {
+  private static final Map<Part, String> PATHS =
+      Map.of(
+          Part.TIME, "at",
+          Part.LAT, "lat",
+          Part.LNG, "lng",
+          Part.ACTOR, "actor",
+          Part.PRODUCT, "product");
+
   private final RecordRows rows = new RecordRows(List.of());
   private final RecordParser parser =
-      new RecordParser(List.of("at", "lat", "lng", "actor", "product"), ZoneOffset.UTC, List.of());
+      new JsonRecords(new Reading(PATHS, false, new EventTimes(ZoneOffset.UTC, ""), List.of()));
 
   @Test
   void anEventKeepsItsMicrosecondsAndText() {
@@ -51,7 +65,8 @@ class RecordRowsTest {
 
   private RowData rowOf(byte[] message) {
     StringData source = StringData.fromString("kafka:rides:0");
-    return rows.of(source, 7, 1_000, message, parser.parse(message), false, 2_000);
+    ParsedRecord parsed = parser.parse(message);
+    return rows.of(source, 7, 1_000, parser.payload(), parsed, false, 2_000);
   }
 
   private static List<Integer> nullColumns(RowData row) {

@@ -9,8 +9,8 @@ import java.util.SortedMap;
 /**
  * Sparse counts as bytes, about three to a count. Two packs joined end to end are a pack.
  *
- * <p>This format is held in checkpoints, savepoints and the lake, so it must stay readable. A pack is a row
- * of blocks, one per minute, in unsigned LEB128 numbers:
+ * <p>This format is held in checkpoints, savepoints and the lake, so it must stay readable. A pack
+ * is a row of blocks, one per minute, in unsigned LEB128 numbers:
  *
  * <pre>
  * block = resolution, minutes since 1970, number of entries, entry...

@@ -1,4 +1,4 @@
-package io.hexlake.records;
+package io.hexlake.formats;
 
 import static io.hexlake.records.EventTimes.NO_TIME;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -6,12 +6,19 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexlake.records.EventTimes;
+import io.hexlake.records.Measure;
+import io.hexlake.records.ParsedRecord;
+import io.hexlake.records.Part;
+import io.hexlake.records.Reading;
+import io.hexlake.records.RecordParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -19,16 +26,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RecordParserTest {
+class JsonRecordsTest {
   private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
   private static final String MESSAGE =
       """
       {"other": {"at": 1, "list": [{"lat": 9}]}, "at": 1451624400123, "kind": " vän ",
        "loc": {"lat": 40.5, "lng": "-73.25"}, "courier.id": 123456789012345678901234567890}""";
 
-  private final RecordParser parser =
-      new RecordParser(
-          List.of("at", "loc.lat", "loc.lng", "courier.id", "kind"), NEW_YORK, List.of());
+  private static final Map<Part, String> PATHS =
+      Map.of(
+          Part.TIME, "at",
+          Part.LAT, "loc.lat",
+          Part.LNG, "loc.lng",
+          Part.ACTOR, "courier.id",
+          Part.PRODUCT, "kind");
+
+  private RecordParser parser = parser(PATHS, "");
 
   @Test
   void readsDottedPathsAndIgnoresTheRest() {
@@ -44,13 +57,11 @@ class RecordParserTest {
                 List.of()));
   }
 
-  /** The file reader's tests use the same table, so the two cannot drift apart. */
   @Test
   void readsTimesAsTheFileReaderDoes() throws IOException {
-    List<String> lines = Files.readAllLines(Path.of("../../tests/cases/times.tsv"));
-    assertThat(lines).hasSizeGreaterThan(10);
-    for (String line : lines.subList(1, lines.size())) {
+    for (String line : cases("times")) {
       String[] parts = line.split("\t", -1);
+      parser = parser(PATHS, parts[2].replace("none", ""));
       long expected = NO_TIME;
       if (!parts[1].equals("none")) {
         Instant instant = Instant.parse(parts[1]);
@@ -65,12 +76,45 @@ class RecordParserTest {
     }
   }
 
-  /** The file reader's tests use this table too. */
+  @Test
+  void readsPointsAsTheFileReaderDoes() throws IOException {
+    parser = parser(Map.of(Part.POINT, "loc"), "");
+    for (String line : cases("points")) {
+      String[] parts = line.split("\t", -1);
+      ParsedRecord parsed = parse("{\"loc\": \"" + parts[0].replace("\"", "\\\"") + "\"}");
+      boolean isPoint = !parts[1].equals("none");
+      assertThat(parsed.lng()).as(line).isEqualTo(isPoint ? Double.valueOf(parts[1]) : null);
+      assertThat(parsed.lat()).as(line).isEqualTo(isPoint ? Double.valueOf(parts[2]) : null);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[2.5, 48]", "[\"2.5\", 48, 35]", "{\"coordinates\": [2.5, 48]}"})
+  void aPointMayBeAnArrayOrGeoJson(String point) {
+    parser = parser(Map.of(Part.POINT, "loc"), "");
+    ParsedRecord parsed = parse("{\"loc\": " + point + "}");
+    assertThat(List.of(parsed.lng(), parsed.lat())).containsExactly(2.5, 48.0);
+    assertThat(parse("{\"loc\": [1, 2, 3, 4, 5]}").lat()).isNull();
+  }
+
+  @Test
+  void pathsHaveIndexes() {
+    parser = parser(Map.of(Part.LAT, "stops[1].at[0]", Part.LNG, "stops.1.at.1"), "");
+    ParsedRecord parsed = parse("{\"stops\": [{\"at\": [1, 2]}, {\"at\": [3, 4]}, 5]}");
+    assertThat(List.of(parsed.lat(), parsed.lng())).containsExactly(3.0, 4.0);
+  }
+
+  @Test
+  void aFrameIsNoPartOfThePayloadUnlessTheRestIsMalformed() {
+    assertThat(parse("\0\0\0\0\7" + MESSAGE).lat()).isEqualTo(40.5);
+    assertThat(parser.payload()).asString(UTF_8).isEqualTo(MESSAGE);
+    assertThat(parse("\0\0\0\0\7{").problem()).isEqualTo("malformed");
+    assertThat(parser.payload()).asString(UTF_8).isEqualTo("base64:AAAAAAd7");
+  }
+
   @Test
   void readsMeasuresAsTheFileReaderDoes() throws IOException {
-    List<String> lines = Files.readAllLines(Path.of("../../tests/cases/measures.tsv"));
-    assertThat(lines).hasSizeGreaterThan(10);
-    for (String line : lines.subList(1, lines.size())) {
+    for (String line : cases("measures")) {
       String[] parts = line.split("\t", -1);
       Measure measure = new Measure("m", "a.b", Integer.parseInt(parts[1]), parts[2]);
       Long expected = parts[3].equals("none") ? null : Long.valueOf(parts[3]);
@@ -100,9 +144,7 @@ class RecordParserTest {
   }
 
   private static List<Long> units(String message, Measure... measures) {
-    return new RecordParser(List.of("at", "lat", "lng", "", "kind"), NEW_YORK, List.of(measures))
-        .parse(message.getBytes(UTF_8))
-        .units();
+    return parser(PATHS, "", measures).parse(message.getBytes(UTF_8)).units();
   }
 
   @Test
@@ -155,6 +197,18 @@ class RecordParserTest {
     assertThat(parser.parse(damaged).problem()).isIn(null, "malformed");
     assertThat(parse("{}"))
         .isEqualTo(new ParsedRecord(null, NO_TIME, null, null, null, null, List.of()));
+  }
+
+  private static RecordParser parser(Map<Part, String> paths, String order, Measure... measures) {
+    EventTimes times = new EventTimes(NEW_YORK, order);
+    return new JsonRecords(new Reading(paths, false, times, List.of(measures)));
+  }
+
+  /** The file reader's tests use the same tables, so the two cannot drift apart. */
+  private static List<String> cases(String name) throws IOException {
+    List<String> lines = Files.readAllLines(Path.of("../../tests/cases/" + name + ".tsv"));
+    assertThat(lines).hasSizeGreaterThan(10);
+    return lines.subList(1, lines.size());
   }
 
   private ParsedRecord parse(String message) {
