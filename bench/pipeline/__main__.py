@@ -2,7 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bench.pipeline import batch, capacity, declared, rivals
+from bench.pipeline import batch, capacity, declared, formats, rivals
 from bench.support.cities import CELLS, first
 from bench.support.harness import Bench, chosen_size, own_stack, report
 from hexlake.base.console import say
@@ -16,7 +16,7 @@ Results = tuple[list[list[str]], dict[str, float]]
 @dataclass(frozen=True)
 class Size:
     #: With commas.
-    parts: str = "default,declared"
+    parts: str = "default,declared,formats"
 
     cities: int = 400
 
@@ -35,6 +35,10 @@ class Size:
     declared_city_cells: int = CELLS
     declared_minutes: int = 180
 
+    #: For each format of records.
+    format_events: int = 4_000_000
+    format_rounds: int = 3
+
 
 TINY = Size(
     cities=2,
@@ -47,6 +51,8 @@ TINY = Size(
     declared_cities=1,
     declared_city_cells=100,
     declared_minutes=1,
+    format_events=1000,
+    format_rounds=1,
 )
 
 
@@ -124,9 +130,16 @@ def declared_sets(bench: Bench, size: Size) -> Results:
     }
 
 
+def record_formats(bench: Bench, size: Size) -> Results:
+    micros = measured("Formats", formats.measure, bench, size.format_events, size.format_rounds)
+    rows = [[f"reading {name}, CPU", f"{cost:.2f}", "µs an event"] for name, cost in micros.items()]
+    usual = micros.pop("json")
+    return rows, {f"{name}_cost": round(cost / usual, 2) for name, cost in micros.items()}
+
+
 def main() -> None:
     size = chosen_size("How much load this machine carries.", Size(), TINY)
-    parts = {"default": default_set, "declared": declared_sets}
+    parts = {"default": default_set, "declared": declared_sets, "formats": record_formats}
     if not set(size.parts.split(",")) <= parts.keys():
         raise SystemExit(f"--parts takes some of: {','.join(parts)}")
     with own_stack() as bench:

@@ -26,7 +26,7 @@ def start_of(minute: int) -> datetime:
     return datetime.fromtimestamp(60 * minute, UTC)
 
 
-def _sender(bench: Bench, side: str = "demand") -> tuple[Sender, range]:
+def sender_for(bench: Bench, side: str = "demand") -> tuple[Sender, range]:
     stack = bench.schema().stack
     stack.up({"kafka"})
     topic = ensure_topic(Broker(stack.endpoints), stack.project.settings, side)
@@ -40,14 +40,14 @@ def fill(
     per_actor: int = cities.EVENTS_PER_ACTOR_MINUTE,
 ) -> int:
     """Sends whole minutes at full speed and closes them. Returns the number of events."""
-    sender, partitions = _sender(bench)
+    sender, partitions = sender_for(bench)
     sent = 0
     for minute in minutes:
         for _, message in cities.events(load, minute, per_actor):
             sender.send(message, sent % len(partitions))
             sent += 1
     # The sinks' watermark tells how far a job is, and waits for both sides.
-    for each in (sender, _sender(bench, "supply")[0]):
+    for each in (sender, sender_for(bench, "supply")[0]):
         for partition in partitions:
             each.send_heartbeat(start_of(minutes.stop), partition)
         each.flush()
@@ -102,7 +102,7 @@ def _send_in_real_time(
 ) -> int:
     """Sends each event from `start` on at its own time, and returns how many there were."""
     load = cities.first(city_count)
-    sender, partitions = _sender(bench)
+    sender, partitions = sender_for(bench)
     endless = chain.from_iterable(cities.events(load, n) for n in count(int(start // 60)))
     due = dropwhile(lambda event: event[0] < 1000 * start, endless)
     sent, checked_at = 0, 0.0

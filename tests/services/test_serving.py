@@ -82,23 +82,30 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         report = lake.run("verify", "--online", status=1).stdout.splitlines()
         assert [line.split()[-3:] for line in report[2:]] == [["0", "0", "2"], ["0", "0", "1"]]
 
-        late = Event(start + 2 * MINUTE, 48.85, 2.35, None, "economy")
-        stream.send([late])
+        # One late event is tolerated. Its share is largest in the shortest window that holds it.
+        late = [Event(start + 2 * MINUTE, 48.85, 2.35, None, "economy")] * 6
+        stream.send(late[:1])
+        stream.wait_for(lambda: reader.lookup(CENTRE, "van").demand.late_share)
+        in_window = sum(event.event_time >= start + 2 * MINUTE for event in demand)
+        assert reader.lookup(CENTRE, "van").demand.late_share == 1 / (in_window + 1)
+        assert set(reader.lookup(CENTRE, "gone").demand.values.values()) == {0}
+        stream.send(late[1:])
         stream.wait_for(lambda: served(reader)[0] == "stale")
         assert reader.lookup(CENTRE, "gone").demand.values == {}
         feed_until(10)
         assert reader.lookup(CENTRE, "van").supply.values == {}
         assert served(reader, "supply")[0] == "silent"
+        stream.wait_for_records(len(demand + supply + late))
         lake.run("verify", "--online")
     finally:
         lake.run("publish", "stop")
     stream.wait_for_checkpoints(1)
     stream.cancel()
-    check_training_set(lake, start, [*demand, late], supply)
+    check_training_set(lake, start, demand + late, supply)
 
 
 def check_training_set(lake, start, demand, supply):
-    """Both sides are covered up to minute 10, and a late event of demand counts."""
+    """Both sides are covered up to minute 10, and the late events of demand count."""
     chance = random.Random(3)
     labels = [
         [

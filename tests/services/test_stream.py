@@ -7,7 +7,7 @@ import httpx
 import pytest
 from confluent_kafka.admin import NewTopic
 
-from support import oracle
+from support import formats, oracle
 from support.city import traffic
 from support.lake import wait_for
 from support.oracle import Event, at
@@ -167,6 +167,22 @@ def test_edited_sql_keeps_the_windows_that_fit_and_rebuilds_the_rest(stream):
     assert lake.query("select count(*), count_if(is_late) from events") == [(90, 0)]
     assert lake.stale_hours() == NOTHING_STALE
     stream.assert_features(events)
+
+
+def test_protobuf_from_a_descriptor_file_is_read_and_its_rejections_are_a_warning(stream):
+    lake, events = stream.lake, sorted(traffic(1, at("10:00"), 1, 10))
+    encode = formats.bare_protobuf(lake.folder)
+    settings = f'[demand]\nformat = "protobuf"\ndescriptor_file = "ping.desc"{formats.PATHS}'
+    (lake.folder / "hexlake.toml").write_text(settings)
+    assert "fleet.Envelope.Ping" in stream.start(status=None).stderr
+    stream.start(HEXLAKE_DEMAND_MESSAGE="Ping")
+    misplaced = encode(events[0]._replace(lat=91.0))
+    stream.send([encode(events[0], "busy"), *map(encode, events), misplaced, misplaced, b"\xff"])
+    stream.wait_for_records(13)
+    assert stream.stored_events() == events
+    [warning] = [line for line in lake.status()["stream"]["warnings"] if "rejected" in line]
+    assert "23% of the latest demand records were rejected" in warning
+    assert "bad_coordinates" in warning
 
 
 @pytest.mark.slow

@@ -238,5 +238,25 @@ def test_a_rest_catalog_with_local_flink_and_a_trino_without_the_cache(cluster, 
         lake.run("stream", "stop")
         lake.run("maintain", HEXLAKE_KEEP_SNAPSHOTS="0s")
         lake.run("verify")
+        check_kafkas_refusals(lake, cluster)
     finally:
         lake.run("down")
+
+
+def check_kafkas_refusals(lake, cluster):
+    stream = Stream(lake)
+    wrong = stream.start(status=1, HEXLAKE_KAFKA_PASSWORD="not-this-one")
+    assert "Invalid username or password" in wrong.stderr
+
+    # With the right to see the topics but not to read them, only Flink is refused.
+    lake.env["HEXLAKE_KAFKA_USER"] = "guest"
+    assert "Topic authorization failed" in stream.start(status=1).stderr
+    cluster.allow_guest("DESCRIBE", "TOPIC", "rest.")
+    assert "Not authorized to access topics" in stream.start(status=1).stderr
+    assert not stream.jobs()
+
+    # The group is for display, so the stream runs without it.
+    cluster.allow_guest("READ", "TOPIC", "rest.")
+    stream.start()
+    stream.wait_for(lambda: "hexlake.rest.demand" in "".join(lake.status()["stream"]["warnings"]))
+    assert stream.restarts() == 0

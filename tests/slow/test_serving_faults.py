@@ -129,6 +129,7 @@ def publisher_jobs(lake):
 
 def test_a_killed_command_leaves_a_publisher_that_serves(lake, stream, publishing):
     lake.env |= {"HEXLAKE_TIME_TO_LIVE": "3h", "HEXLAKE_SILENT_MINUTES": "32"}
+    lake.env["HEXLAKE_LATE_TOLERANCE"] = "0"
     start = this_minute() - 120 * MINUTE
     events = in_order(traffic(1, start, 60, 200))
     stream.start()

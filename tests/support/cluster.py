@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import httpx
+from confluent_kafka.admin import AclBinding, AdminClient
 
 from hexlake.services.install import versions
 from hexlake.services.install.cache import cached, conda_environment
@@ -25,7 +26,8 @@ from hexlake.services.postgres import without_root
 from support.lake import CHECKOUT, wait_for
 
 _PORTS = (
-    "s3 console postgres rest kafka controller rpc jobmanager gateway https trino-0 trino-1 trino-2"
+    "s3 console postgres rest kafka controller rpc jobmanager gateway https trino-0 trino-1 "
+    "trino-2 registry registry-health"
 )
 _ICEBERG = "1.10.0"  # the newest whose server is published
 
@@ -153,9 +155,10 @@ class OwnCluster:
         )
 
     def start_kafka(self):
-        """With TLS and a password."""
+        """With TLS, a password and ACLs. The user `guest` starts with no rights."""
         broker, controller = (f"127.0.0.1:{self.ports[name]}" for name in ("kafka", "controller"))
         login = f'username="owner" password="{self.password}" user_owner="{self.password}"'
+        login += f' user_guest="{self.password}"'
         module = "org.apache.kafka.common.security.plain.PlainLoginModule"
         _write(
             self.folder / "kafka/server.properties",
@@ -167,6 +170,9 @@ class OwnCluster:
             listener.security.protocol.map=SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
             controller.quorum.voters=1@{controller}
             security.inter.broker.protocol=SASL_SSL
+            authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+            super.users=User:owner;User:ANONYMOUS
+            offsets.topic.replication.factor=1
             sasl.enabled.mechanisms=PLAIN
             sasl.mechanism.inter.broker.protocol=PLAIN
             listener.name.sasl_ssl.plain.sasl.jaas.config={module} required {login};
@@ -186,6 +192,20 @@ class OwnCluster:
         ]
         self._run(*command, "kafka.tools.StorageTool", *formatting)
         self.start("kafka", *command, "kafka.Kafka", "server.properties")
+
+    def allow_guest(self, operation, kind, name):
+        admin = AdminClient(
+            {
+                "bootstrap.servers": f"127.0.0.1:{self.ports['kafka']}",
+                "security.protocol": "SASL_SSL",
+                "sasl.mechanism": "PLAIN",
+                "sasl.username": "owner",
+                "sasl.password": self.password,
+                "ssl.ca.location": str(self.folder / "ca.pem"),
+            }
+        )
+        rule = AclBinding(kind, name, "PREFIXED", "User:guest", "*", operation, "ALLOW")
+        admin.create_acls([rule])[rule].result()
 
     def install_flink(self, name, bundle):
         home = self.folder / name

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from confluent_kafka import OFFSET_END, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec
 
 from support import oracle
 from support.city import BLOCK
@@ -36,25 +36,45 @@ class Stream:
 
     @cached_property
     def producer(self):
-        address = f"127.0.0.1:{self.lake.port('kafka')}"
-        return Producer(
+        return self.new_producer()
+
+    def new_producer(self, transactional_id=None):
+        producer = Producer(
             {
-                "bootstrap.servers": address,
+                "bootstrap.servers": f"127.0.0.1:{self.lake.port('kafka')}",
                 "enable.idempotence": True,
                 "reconnect.backoff.max.ms": 500,
                 "log_level": 0,
+                **({"transactional.id": transactional_id} if transactional_id else {}),
             }
         )
+        if transactional_id:
+            producer.init_transactions()
+        return producer
 
     @cached_property
     def admin(self):
         return AdminClient({"bootstrap.servers": f"127.0.0.1:{self.lake.port('kafka')}"})
+
+    def use_producers_clocks(self):
+        """Makes the demand topic with Kafka's default kind of timestamps."""
+        self.start_broker()
+        topic = f"{self.lake.schema}.demand"
+        made = NewTopic(topic, PARTITIONS, config={"message.timestamp.type": "CreateTime"})
+        self.admin.create_topics([made])[topic].result()
+        return topic
 
     def make_topic_anew(self, side="demand"):
         topic = f"{self.lake.schema}.{side}"
         self.admin.delete_topics([topic])[topic].result()
         self.admin.create_topics([NewTopic(topic, PARTITIONS)])[topic].result()
         vars(self).pop("producer", None)  # the old one would go on with its sequence numbers
+
+    def ends(self, side="demand"):
+        topic = f"{self.lake.schema}.{side}"
+        asked = {TopicPartition(topic, n): OffsetSpec.latest() for n in range(PARTITIONS)}
+        answers = self.admin.list_offsets(asked)
+        return [answers[partition].result().offset for partition in asked]
 
     def delete_records(self, partition, side="demand"):
         """All that the partition holds, as its retention would."""

@@ -32,6 +32,11 @@ def settings(tmp_path):
         ('s3 = {bucket = "mine"}', "has settings, but no endpoint"),
         ('kafka = {servers = "k:1", password = "env:P"}', "needs a user"),
         ('catalog = {uri = "jdbc:mysql://c/d"}', "jdbc:postgresql://"),
+        ('schema_registry = {url = "https://r", user = "me"}', "both user and password"),
+        ('demand = {format = "Avro"}', "avro needs a url under"),
+        ('demand = {format = "protobuf"}', "or a descriptor_file"),
+        ('demand = {descriptor_file = "a.desc"}', "goes with format"),
+        ('demand = {point = "loc", lat = "y"}', "either point, or lat and lng"),
     ],
 )
 def test_wrong_settings_are_named_and_no_secret_is_shown(settings, text, message):
