@@ -38,7 +38,7 @@ parts AS (
         product,
         origin,
         DATE_TRUNC('minute', row_time) AS minute_start,
-        ARBITRARY(minutes) AS minutes,
+        minutes,  -- as a key, because an aggregate would hold on to each row's whole page
         COUNT(row_time) AS row_count,
         COUNT_IF(is_late) AS late_count,
         SUM(fingerprint) AS digest,
@@ -47,7 +47,7 @@ parts AS (
         ] AS value_counts
     FROM stored
     RIGHT JOIN noted ON file_path = unread_path AND row_time >= earliest AND row_time <= latest
-    GROUP BY 1, 2, 3, 4, 5
+    GROUP BY 1, 2, 3, 4, 5, 6
 )
 
 SELECT
