@@ -45,7 +45,7 @@ class PlaceReader:
             return places
         records = islice(self._records, self._records_passed, self._records_passed + len(batch))
         self._records_passed = 0
-        columns = zip(*map(self._place, records), strict=True)
+        columns = [list(column) for column in zip(*map(self._place, records), strict=True)]
         return pa.Table.from_pydict(dict(zip(_PLACES.names, columns, strict=True)), _PLACES)
 
     def _as_they_are(self, batch: pa.RecordBatch) -> pa.Table | None:
