@@ -1,5 +1,5 @@
 -- The cells that have a count in a period.
-WITH wanted_minutes AS (
+WITH wanted_minutes AS (  -- noqa: ST03
     SELECT
         side,
         window_end,

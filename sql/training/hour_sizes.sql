@@ -16,6 +16,7 @@ SELECT
     CAST(TO_UNIXTIME(window_end) AS BIGINT) / 3600 AS hour,
     COALESCE(SUM(bytes), 0) AS bytes
 FROM sizes
-WHERE window_end >= FROM_UNIXTIME(3600 * BIGINT '${first_hour}', 'UTC')
+WHERE
+    window_end >= FROM_UNIXTIME(3600 * BIGINT '${first_hour}', 'UTC')
     AND window_end < FROM_UNIXTIME(3600 * (BIGINT '${last_hour}' + 1), 'UTC')
 GROUP BY 1;

@@ -1,6 +1,6 @@
 -- A part of other statements: the counts of the `wanted_minutes` that the statement defines, as
 -- the events have them now. Stale ones are counted afresh, unless their events have expired.
-WITH stale_minutes AS (
+WITH stale_minutes AS (  -- noqa: ST03
     SELECT
         side,
         window_end

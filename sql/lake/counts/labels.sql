@@ -50,7 +50,7 @@ moments AS (
             label_product,
             minute
         FROM timed_labels
-    )
+    ) AS label_minutes
     CROSS JOIN sides
 ),
 
@@ -139,14 +139,14 @@ wanted_hours AS (
                 label_product,
                 minute
             FROM timed_labels
-        )
+        ) AS label_minutes
         GROUP BY 1
-    )
+    ) AS label_hours
     CROSS JOIN UNNEST(SEQUENCE(0, hour - earliest / 60)) AS reach (back)
     GROUP BY 1
 ),
 
-wanted_minutes AS (
+wanted_minutes AS (  -- noqa: ST03
     SELECT
         side,
         window_end,

@@ -16,4 +16,4 @@ FROM (
         hour_start
     FROM expired_hours
     WHERE table_name = 'counts'
-);
+) AS final_hours;

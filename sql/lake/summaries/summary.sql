@@ -1,5 +1,6 @@
 -- A part of other statements: what each file of a table holds, as `file_summaries` has it.
 -- A file that has no summary yet is read, and has a row here for each of its minutes.
+-- noqa: disable=CV08
 WITH files AS (
     ${files}
 ),
@@ -30,7 +31,6 @@ stored AS (
 ),
 
 -- Trino skips the files whose times lie outside those on the right, but none for its path.
--- noqa: disable=CV08
 parts AS (
     SELECT
         file_key,
@@ -57,7 +57,7 @@ SELECT
         WHEN row_count = 0 THEN ARRAY[]
         ELSE ARRAY[
             CAST(
-                ROW(side, product, origin, minute_start, row_count, late_count, digest, value_counts)
+                (side, product, origin, minute_start, row_count, late_count, digest, value_counts)
                 AS ROW(
                     side VARCHAR,
                     product VARCHAR,

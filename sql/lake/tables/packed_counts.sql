@@ -4,7 +4,7 @@ CREATE TABLE IF NOT EXISTS packed_counts (
     window_end TIMESTAMP(6) WITH TIME ZONE NOT NULL COMMENT 'The end of the minute',
     side VARCHAR NOT NULL COMMENT 'demand, supply or a declared side',
     product VARCHAR COMMENT 'As in events',
-    packs MAP(VARCHAR, VARBINARY) COMMENT 'The counts under *, and the totals of each measure',
+    packs MAP (VARCHAR, VARBINARY) COMMENT 'The counts under *, and the totals of each measure',
     digest BIGINT COMMENT 'Without a product: the sum of the fingerprints of the events',
     basis VARCHAR COMMENT 'Without a product: the service area and the measures'
 )

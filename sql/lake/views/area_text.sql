@@ -1,6 +1,6 @@
 -- One row. The text is empty where the schema has no service area.
 CREATE OR REPLACE VIEW area_text AS
-SELECT COALESCE(ARRAY_JOIN(ARRAY_AGG(part ORDER BY position), ''), '') AS area
+SELECT COALESCE(ARRAY_JOIN(ARRAY_AGG(part ORDER BY position), ''), '') AS area  -- noqa: LT14
 FROM area_texts
 INNER JOIN schema_info USING (service_area);
 

@@ -10,10 +10,11 @@ SELECT
     CAST(entry[${measures.sum_entry}] * ${measures.unit} AS DECIMAL(28, ${measures.decimals})) AS ${measures.name}_sum,
     entry[${measures.count_entry}] AS ${measures.name}_count
 FROM packed_counts
-CROSS JOIN UNNEST(hexlake_unpack(ARRAY[
-    packs['*'],
-    ELEMENT_AT(packs, '${measures.name}')
-])) AS entries (entry)
+CROSS JOIN
+    UNNEST(hexlake_unpack(ARRAY[
+        packs['*'],
+        ELEMENT_AT(packs, '${measures.name}')
+    ])) AS entries (entry)
 WHERE
     product IS NOT NULL
     AND side IN (

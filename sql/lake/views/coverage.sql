@@ -50,9 +50,10 @@ product_windows AS (
         product,
         DATE_ADD('minute', age, minute_start) AS window_end
     FROM product_minutes
-    CROSS JOIN UNNEST(
-        SEQUENCE(1, LEAST(${longest_window}, COALESCE(minutes_to_next, ${longest_window})))
-    ) AS ages (age)
+    CROSS JOIN
+        UNNEST(
+            SEQUENCE(1, LEAST(${longest_window}, COALESCE(minutes_to_next, ${longest_window})))
+        ) AS ages (age)
     WHERE minutes_to_next IS DISTINCT FROM 0
 ),
 

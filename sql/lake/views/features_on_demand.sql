@@ -2,7 +2,7 @@
 -- filter on window_end. A filter on side, product or tile saves work too.
 -- noqa: disable=LT05
 CREATE OR REPLACE VIEW features_on_demand AS
-WITH wanted_minutes AS (
+WITH wanted_minutes AS (  -- noqa: ST03
     SELECT * FROM minute_status
 ),
 
@@ -63,6 +63,17 @@ tile_windows AS (
     GROUP BY window_end, side, product, tile
 ),
 
+expired_reach AS (
+    SELECT
+        side AS expired_side,
+        product AS expired_product,
+        hour_start,
+        DATE_ADD('hour', later, hour_start) AS reached_hour
+    FROM expired_hours
+    CROSS JOIN UNNEST(SEQUENCE(0, ${reach_hours})) AS reach (later)
+    WHERE table_name = 'counts'
+),
+
 -- A window that lacks some of its counts has no rows.
 whole_windows AS (
     SELECT
@@ -73,16 +84,7 @@ whole_windows AS (
             IF(side = '${unknown.side}' AND minute > ${unknown.after_minute} AND minute <= ${unknown.through_minute} AND ${unknown.has_product}, '${unknown.names},', '')
         ) AS unknown
     FROM tile_windows
-    LEFT JOIN (
-        SELECT
-            side AS expired_side,
-            product AS expired_product,
-            hour_start,
-            DATE_ADD('hour', later, hour_start) AS reached_hour
-        FROM expired_hours
-        CROSS JOIN UNNEST(SEQUENCE(0, ${reach_hours})) AS reach (later)
-        WHERE table_name = 'counts'
-    )
+    LEFT JOIN expired_reach
         ON
             side = expired_side
             AND product = expired_product

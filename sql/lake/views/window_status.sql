@@ -39,9 +39,10 @@ filled AS (
         IF(step = 0, ROW(event_count, late_count, 0, has_stale_counts)) AS counts,
         digest
     FROM stretches
-    CROSS JOIN UNNEST(
-        IF(parts > 0, SEQUENCE(0, minutes - 1), IF(has_stale_counts, ARRAY[0]))
-    ) AS steps (step)
+    CROSS JOIN
+        UNNEST(
+            IF(parts > 0, SEQUENCE(0, minutes - 1), IF(has_stale_counts, ARRAY[0]))
+        ) AS steps (step)
     LEFT JOIN counts_only_hours AS marked
         ON
             stretches.side = marked.side

@@ -24,7 +24,7 @@ SELECT
     window_end,
     side,
     product,
-    MAP[
+    MAP[  -- noqa: LT01
         CAST('*' AS STRING), counts,
         CAST('${measures.name}' AS STRING), ${measures.name}_totals
     ] AS packs,
@@ -37,7 +37,7 @@ SELECT
     window_end,
     side,
     CAST(NULL AS STRING) AS product,
-    CAST(NULL AS MAP<STRING, BYTES>) AS packs,  -- noqa: PRS
+    CAST(NULL AS MAP<STRING, BYTES>) AS packs,  -- noqa: PRS,LT01
     digest,
     IF(${has_own_features}, 'edited', CAST('${service_area} ${measure_decimals}' AS STRING)) AS basis
 FROM minute_digests
