@@ -1,5 +1,6 @@
 """The counts as the history: their repair and retention, and all that is computed from them."""
 
+import re
 from datetime import timedelta
 from itertools import compress
 
@@ -238,6 +239,9 @@ def test_six_sparse_years_give_their_training_set(lake, shared_data):
     refusal = lake.run("load", path, "--side", "demand", *columns, status=1).stderr
     assert "--counts-only" in refusal.partition("smaller:")[2].splitlines()[1]
     lake.run("load", path, "--side", "demand", *columns, "--counts-only")
+    plan = lake.scalar("explain analyze select count(*) from coverage")
+    splits = [int(count) for count in re.findall(r"Splits: (\d+)", plan)]
+    assert 0 < sum(splits) < 200, "the files of six years are summarised, so none is opened"
     wanted = ["--target", "demand_ring20_60min", "--delay", "0"]
     lake.run("training-set", path, *columns, *wanted, "--out", "set.parquet")
 

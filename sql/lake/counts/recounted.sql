@@ -12,6 +12,8 @@ WITH chosen_events AS (
         CAST(TO_UNIXTIME(event_time) * 1e6 AS BIGINT) AS micros,
         CAST("${measures.name}" * ${measures.scale} AS BIGINT) AS ${measures.name}_units
     FROM events
+    -- This hides the table's size. Trino would read a small one first, and so open all its files.
+    CROSS JOIN UNNEST(ARRAY[0]) AS once (unused)
     -- Trino skips the files that lie outside these bounds.
     INNER JOIN stale_minutes
         ON

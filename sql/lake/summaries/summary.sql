@@ -18,7 +18,7 @@ noted AS (
 
 stored AS (
     SELECT
-        "$path" AS file_path,
+        "$path" || '' AS file_path,  -- Trino 476 fails when a join filters the bare column
         side,
         COALESCE(product, 'any') AS product,
         ${origin} AS origin,
@@ -27,6 +27,8 @@ stored AS (
         ${fingerprint} AS fingerprint,
         "${values.name}" AS ${values.name}_value
     FROM ${table}
+    -- This hides the table's size. Trino would read a small one first, and so open all its files.
+    CROSS JOIN UNNEST(ARRAY[0]) AS once (unused)
     WHERE ${is_data} AND ${is_chosen}
 ),
 
