@@ -1,5 +1,6 @@
 -- A part of other statements: what each file of a table holds, as `file_summaries` has it.
 -- A file that has no summary yet is read, and has a row here for each of its minutes.
+-- noqa: disable=CV08
 WITH files AS (
     ${files}
 ),
@@ -17,7 +18,7 @@ noted AS (
 
 stored AS (
     SELECT
-        "$path" AS file_path,
+        "$path" || '' AS file_path,  -- Trino 476 fails when a join filters the bare column
         side,
         COALESCE(product, 'any') AS product,
         ${origin} AS origin,
@@ -26,11 +27,12 @@ stored AS (
         ${fingerprint} AS fingerprint,
         "${values.name}" AS ${values.name}_value
     FROM ${table}
+    -- This hides the table's size. Trino would read a small one first, and so open all its files.
+    CROSS JOIN UNNEST(ARRAY[0]) AS once (unused)
     WHERE ${is_data} AND ${is_chosen}
 ),
 
 -- Trino skips the files whose times lie outside those on the right, but none for its path.
--- noqa: disable=CV08
 parts AS (
     SELECT
         file_key,
@@ -38,7 +40,7 @@ parts AS (
         product,
         origin,
         DATE_TRUNC('minute', row_time) AS minute_start,
-        ARBITRARY(minutes) AS minutes,
+        minutes,  -- as a key, because an aggregate would hold on to each row's whole page
         COUNT(row_time) AS row_count,
         COUNT_IF(is_late) AS late_count,
         SUM(fingerprint) AS digest,
@@ -47,7 +49,7 @@ parts AS (
         ] AS value_counts
     FROM stored
     RIGHT JOIN noted ON file_path = unread_path AND row_time >= earliest AND row_time <= latest
-    GROUP BY 1, 2, 3, 4, 5
+    GROUP BY 1, 2, 3, 4, 5, 6
 )
 
 SELECT
@@ -57,7 +59,7 @@ SELECT
         WHEN row_count = 0 THEN ARRAY[]
         ELSE ARRAY[
             CAST(
-                ROW(side, product, origin, minute_start, row_count, late_count, digest, value_counts)
+                (side, product, origin, minute_start, row_count, late_count, digest, value_counts)
                 AS ROW(
                     side VARCHAR,
                     product VARCHAR,
