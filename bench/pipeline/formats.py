@@ -1,4 +1,4 @@
-"""What it costs to read the same events as JSON, Avro and Protobuf, with nothing after the reader."""
+"""What it costs to read the same events as JSON, Avro and Protobuf, and do no more."""
 
 import io
 import json

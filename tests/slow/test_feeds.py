@@ -119,7 +119,11 @@ def send(stream, topic, feed):
             transactions.begin_transaction()
             sending(transactions)
             transactions.flush()
-            (transactions.abort_transaction if who == "aborted" else transactions.commit_transaction)()
+            (
+                transactions.abort_transaction
+                if who == "aborted"
+                else transactions.commit_transaction
+            )()
         else:
             sending(stream.producer)
     assert stream.producer.flush(120) == 0

@@ -89,7 +89,9 @@ def check_rejections(stream, encoders):
         whole = encoders[side](EVENTS[-1]._replace(lat=91.0))
         broken = [whole[:-3], b"\0\0\0\3\0" + whole[5:], encoders[other](EVENTS[-1]), b"{}"]
         stream.send([whole, *broken], side, partition=0)
-        query = f"select reason, payload from rejected_events where side = '{side}' order by position"
+        query = (
+            f"select reason, payload from rejected_events where side = '{side}' order by position"
+        )
         stream.wait_for(lambda query=query: len(stream.lake.query(query)) == 5)
         (reason, payload), *malformed = stream.lake.query(query)
         assert reason == "bad_coordinates"

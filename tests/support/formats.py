@@ -105,7 +105,9 @@ def protobuf_class(folder, version):
     (folder / "place.proto").write_text(_PLACE)
     (folder / "ping.proto").write_text(_PING % (_LATER_FIELDS if version == 2 else ""))
     protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I.", "--include_imports"]
-    subprocess.run([*protoc, "--descriptor_set_out=ping.desc", "ping.proto"], cwd=folder, check=True)
+    subprocess.run(
+        [*protoc, "--descriptor_set_out=ping.desc", "ping.proto"], cwd=folder, check=True
+    )
     files = descriptor_pb2.FileDescriptorSet.FromString((folder / "ping.desc").read_bytes()).file
     envelope = message_factory.GetMessages(files)["fleet.Envelope"]
     return message_factory.GetMessageClass(envelope.DESCRIPTOR.nested_types[0])
