@@ -111,7 +111,7 @@ def publishing_rate(bench: Bench, batch_rows: int, parallelism: int, seconds: fl
         store.connection.execute(f"DROP SCHEMA IF EXISTS {schema.name} CASCADE".encode())
         store.install()
         run = store.next_run()
-        store.begin_run(run, schema.require(), 0, [], [])
+        store.begin_run(run, schema.require(), 0, 0, [], [])
         store.connection.execute("CHECKPOINT")
 
         def arrived() -> tuple[float, int]:

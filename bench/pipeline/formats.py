@@ -117,8 +117,8 @@ def _protobuf(descriptors: Path) -> _Encoder:
 
     def encode(event: dict[str, Any]) -> bytes:
         seconds, millis = divmod(event.pop("event_time"), 1000)
-        message = kind(**event, event_time={"seconds": seconds, "nanos": 1_000_000 * millis})
-        return message.SerializeToString()
+        event["event_time"] = {"seconds": seconds, "nanos": 1_000_000 * millis}
+        return kind(**event).SerializeToString()
 
     return encode
 

@@ -14,7 +14,8 @@ from hexlake.services.namespace_policy import in_force
 from hexlake.services.stack import Stack
 from hexlake.services.status import ServiceStatus, service_statuses
 from hexlake.serving.health import PublisherHealth, publisher_health
-from hexlake.stream.health import StreamHealth, stream_health
+from hexlake.stream.figures import StreamHealth
+from hexlake.stream.health import stream_health
 
 
 @dataclass
