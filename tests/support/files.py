@@ -6,6 +6,7 @@ import json
 import zipfile
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 
 import openpyxl
 import pyarrow as pa
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 from hexlake.base.period import Period
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import find_contents
-from hexlake.reading.records import EventFile
+from hexlake.reading.records import EventFile, open_files
 
 NAMES = ["timestamp", "Latitude", "LON", "driver_id", "product"]
 SAMPLE = [
@@ -89,5 +90,6 @@ def as_zip(**members):
 
 def read_records(path, **flags):
     with ExitStack() as scratch:
-        files = [EventFile(each, ReadingFlags(**flags)) for each in find_contents([path], scratch)]
+        opener = partial(EventFile, flags=ReadingFlags(**flags), scratch=scratch)
+        files = open_files(find_contents([path], scratch), opener)
         return [record for file in files for record in file.records(Period())]

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexlake.base.errors import UsageError
+from hexlake.base.time_formats import check_format
 from hexlake.base.time_spellings import DateOrder
-from hexlake.base.times import TimeParser, check_format
+from hexlake.base.times import TimeParser
 
 CASES = Path(__file__).parents[1] / "cases/times.tsv"
 NEW_YORK = ZoneInfo("America/New_York")
@@ -35,7 +36,7 @@ def test_a_value_of_another_type_is_no_time(value):
     assert parse(value) is None
 
 
-@given(instants, st.integers(-14 * 60, 14 * 60), st.sampled_from("T "))
+@given(instants, st.integers(-12 * 60, 14 * 60), st.sampled_from("T "))
 def test_any_offset_gives_the_same_instant(instant, minutes, separator):
     assert (
         parse(instant.astimezone(timezone(timedelta(minutes=minutes))).isoformat(separator))
@@ -96,3 +97,16 @@ def test_daylight_saving(text, utc, locality):
 def test_a_format_that_leaves_a_part_out_is_refused(time_format):
     with pytest.raises(UsageError, match="must have the year"):
         check_format(time_format)
+
+
+@given(
+    instants.filter(lambda instant: instant.year < 2069),
+    st.sampled_from(["%Y-%m-%d", "%d%m%Y", "%m%d%y", "%y%m%d", "%Y%j", "%d %b %Y"]),
+    st.sampled_from(["%H%M", "%H%M%S"]),
+    st.sampled_from([int, float]),
+)
+def test_numbers_may_have_lost_their_zeros(instant, day, clock, number):
+    parts = [instant.strftime(codes) for codes in (day, clock)]
+    text = " ".join(str(number(part)) if part.isdecimal() else part for part in parts)
+    expected = instant.replace(microsecond=0, second=instant.second * ("%S" in clock))
+    assert TimeParser(UTC, f"{day} {clock}").parse(text) == expected

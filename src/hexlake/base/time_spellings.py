@@ -23,7 +23,8 @@ _CLOCK = (
     # Not 14:05.3, which is how a spreadsheet shows minutes and seconds.
     r"(?P<hour>\d\d?)(?:(?P<colon>[:.])(?P<minute>\d\d?)"
     r"(?:(?P=colon)(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?)?"
-    r"(?: ?(?P<half>[ap])\.? ?m\.?)?"
+    # Not the start of America/Chicago.
+    r"(?: ?(?P<half>[ap])\.? ?m(?![a-z]*/)\.?)?"
 )
 _ZONE = (
     r"(?: ?(?P<zone>[a-z]{1,5}|[a-z]+/[a-z_/-]+))?"
@@ -109,6 +110,9 @@ def _clock(match: re.Match[str]) -> tuple[int, int, int, int] | None:
     found = match.groupdict()
     hour, half = int(found["hour"]), (found.get("half") or "").lower()
     if (half and hour > 12) or not (half or found["minute"]):
+        return None
+    # A number has lost a zero: 14.3 was 14.30, or is 14.3 hours.
+    if found.get("colon") == "." and len(found["minute"]) == 1 and not found["second"]:
         return None
     if half:
         hour = hour % 12 + 12 * (half == "p")

@@ -1,15 +1,14 @@
 """Parses times, to the microsecond."""
 
 import re
-import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from functools import cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from hexlake.base.errors import UsageError
+from hexlake.base.time_formats import TimeFormat
 from hexlake.base.time_spellings import DateOrder, read_date, split_time
 
 # Times outside these are taken for placeholders, such as 1900-01-01 or 9999-12-31.
@@ -23,17 +22,20 @@ _ISO = re.compile(
 )
 _NUMBER = re.compile(r"\d{9,20}([.,]\d+)?|\d([.,]\d+)?[eE]\+?\d\d?", re.ASCII)
 
+# 20160131140005, with or without seconds and milliseconds. No epoch number of our times is so.
+_ALL_DIGITS = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6}|\d{9})(?:\.0)?", re.ASCII)
+
 # Epoch numbers are read from 1989 on. That keeps the four units apart, and keeps a number such as
 # 20160101 from passing for a time in 1970.
 _EPOCH_SECONDS = (600_000_000, 100_000_000_000)
 
-# Excel shows a long number like this, and saves what it shows.
-ROUNDED_BY_EXCEL = re.compile(r"\d([.,]\d{1,5})?E\+\d\d", re.ASCII)
+# Excel shows a long number like this, and saves what it shows. So do awk and C's %g.
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d{1,5})?[eE]\+\d\d", re.ASCII)
 
-#: As a time format: days since the end of 1899.
-EXCEL_FORMAT = "excel"
+UTC_NAMES = {"Z", "UT", "UTC", "GMT"}
 
-_UTC_NAMES = {"Z", "UT", "UTC", "GMT"}
+# No zone lies outside these. What does is something else, such as the end of 14:00-16:00.
+_OFFSETS = (timedelta(hours=-12), timedelta(hours=14))
 
 
 class TimeParser:
@@ -45,7 +47,7 @@ class TimeParser:
     ) -> None:
         """`date_order` is asked once a date needs it. Without it, such a date is no time."""
         self._zone = zone
-        self._format = time_format
+        self._format = time_format and TimeFormat(time_format)
         self._date_order = date_order
 
         #: Of the last time that was read: local, repeated or skipped, or None if it had a zone.
@@ -54,36 +56,49 @@ class TimeParser:
         #: Of the last time that was read in another zone than UTC.
         self.offset: timedelta | None = None
 
-    def parse(self, value: object) -> datetime | None:
-        """The instant in UTC, or None if the value is no time."""
-        text = str(value).strip()
+        #: Whether any time has needed the zone, and the format.
+        self.has_used_zone = self.has_used_format = False
+
+    def parse(self, value: object, days_later: int = 0) -> datetime | None:
+        """The instant in UTC, or None if the value is no time. The days are the calendar's."""
         self.locality = None
-        written: datetime | None
         try:
-            # A typed time, as in a workbook, needs no format.
-            if self._format and not isinstance(value, datetime):
-                written = _by_format(text, self._format)
-            elif match := _ISO.fullmatch(text):
-                written = _from_iso(match)
-            elif _NUMBER.fullmatch(text):
-                is_rounded = ROUNDED_BY_EXCEL.fullmatch(text)
-                return None if is_rounded else _from_epoch(Decimal(text.replace(",", ".")))
-            else:
-                written = self._from_spelling(text)
+            written = self._as_written(value)
             if written is None:
                 return None
+            if days_later:
+                written += timedelta(days=days_later)
             if written.tzinfo is None:
                 written = self._local(written)
-            self.offset = written.utcoffset() or self.offset
+            if offset := written.utcoffset():
+                if not _OFFSETS[0] <= offset <= _OFFSETS[1]:
+                    return None
+                self.offset = offset
             instant = written.astimezone(UTC)
         except (ValueError, OverflowError):
             return None
         return instant if EARLIEST <= instant < LATEST else None
 
+    def _as_written(self, value: object) -> datetime | None:
+        text = str(value).strip()
+        # A typed time, as in a workbook, needs no format.
+        if self._format and not isinstance(value, datetime):
+            self.has_used_format = True
+            return self._format.read(text)
+        if match := _ISO.fullmatch(text):
+            return _from_iso(match)
+        if match := _ALL_DIGITS.fullmatch(text):
+            day, clock = match.groups()
+            return self._from_spelling(f"{day} {clock[:6]}.{clock[6:]}".rstrip("."))
+        if _NUMBER.fullmatch(text):
+            is_rounded = ROUNDED_NUMBER.fullmatch(text)
+            return None if is_rounded else _from_epoch(Decimal(text.replace(",", ".")))
+        return self._from_spelling(text)
+
     def _local(self, naive: datetime) -> datetime:
         """A time that daylight saving repeats or skips takes the offset before the change."""
         local = naive.replace(tzinfo=self._zone)
-        self.locality = "local"
+        self.locality, self.has_used_zone = "local", True
         before, after = local.utcoffset(), local.replace(fold=1).utcoffset()
         if before is not None and after is not None and before != after:
             self.locality = "repeated" if before > after else "skipped"
@@ -100,7 +115,7 @@ class TimeParser:
             return None
         naive = datetime.combine(day, time(*parts.clock))
         name = parts.zone_name
-        if name is None or name.upper() in _UTC_NAMES:
+        if name is None or name.upper() in UTC_NAMES:
             if parts.offset_minutes is None:
                 return naive.replace(tzinfo=UTC if name else None)
             return naive.replace(tzinfo=timezone(timedelta(minutes=parts.offset_minutes)))
@@ -109,6 +124,7 @@ class TimeParser:
         if "/" in name:
             return naive.replace(tzinfo=ZoneInfo(name)) if name in _zone_names() else None
         # An abbreviation such as CST or IST means several zones, so it must be that of --timezone.
+        self.has_used_zone = True
         both = (naive.replace(tzinfo=self._zone, fold=fold) for fold in (0, 1))
         return next((local for local in both if local.tzname() == name.upper()), None)
 
@@ -125,29 +141,6 @@ def _from_iso(match: re.Match[str]) -> datetime:
     micros = int(fraction[:6].ljust(6, "0")) if fraction else 0
     return datetime(
         int(year), int(month), int(day), int(hour), int(minute), int(second or 0), micros, zone
-    )
-
-
-def _by_format(text: str, time_format: str) -> datetime:
-    if time_format == EXCEL_FORMAT:
-        # To the millisecond, which is all that such a number holds.
-        millis = round(float(text.replace(",", ".")) * 86_400_000)
-        return datetime.fromisoformat("1899-12-30") + timedelta(milliseconds=millis)
-    return datetime.strptime(text, time_format)  # noqa: DTZ007
-
-
-def check_format(time_format: str) -> None:
-    """Python would fill in whatever a format leaves out, without a word."""
-    if time_format == EXCEL_FORMAT:
-        return
-    sample = datetime(2016, 11, 30, 17, tzinfo=UTC)
-    with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
-        read = _by_format(sample.strftime(time_format), time_format)
-        if read.replace(tzinfo=UTC) == sample and "%Z" not in time_format:
-            return
-    raise UsageError(
-        f"--time-format '{time_format}' must have the year, month, day and hour in Python's "
-        "strptime codes, as in '%d.%m.%Y %H:%M'. %I needs %p, and a zone must be %z."
     )
 
 

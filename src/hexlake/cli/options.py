@@ -79,3 +79,6 @@ class ReadingOptions(ReadingFlags):
     separator: Annotated[str | None, _reading("Between a CSV file's fields.", "CHARACTER")] = None
     encoding: Annotated[str | None, _reading("Such as windows-1251.", "NAME")] = None
     sheet: Annotated[str | None, _reading("Of a workbook.", "NAME")] = None
+    select: Annotated[
+        str | None, _reading("A DuckDB query over the table `file`, whose result is read.", "SQL")
+    ] = None

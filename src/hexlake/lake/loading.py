@@ -63,6 +63,12 @@ def store(
     for identity, survey in zip(ids, surveys, strict=True):
         if identity in loads and not replace:
             _check_same_reading(loads[identity], survey)
+        bare = load_id(side, survey.file.source_without_folders)
+        if bare in loads and identity not in loads:
+            raise HexlakeError(
+                f"{survey.file.name} was loaded before without the columns that its folders give. "
+                f"Take that back first, with `hexlake unload {bare}`."
+            )
     others = [load for load in loads.values() if load.side == side and load.id not in ids]
     _warn_of_overlaps(surveys, others)
 

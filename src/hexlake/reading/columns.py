@@ -6,32 +6,18 @@ from dataclasses import asdict, dataclass, field
 
 from hexlake.base.errors import UsageError
 from hexlake.reading.flags import PointOrder, ReadingFlags
+from hexlake.reading.names import likely_columns, plain, usual_columns, words
 
-# For each part, tiers of usual names, compared without case or punctuation. The first tier that
-# has a match decides. A tier that begins with ~ also matches one word of a longer name.
-_USUAL_NAMES = {
-    "time": (
-        "eventtime",
-        "time timestamp datetime ts createdat",
-        "~ time timestamp datetime ts at epoch",
-        "~ date",
-    ),
-    "date": ("date day", "~ date"),
-    "lat": ("lat latitude", "~ lat latitude"),
-    "lng": ("lng lon long longitude", "~ lng lon long longitude"),
-    "point": ("geometry geom point wkt", "~ geometry geom point wkt coordinates location position"),
-    "actor": (
-        "actorid actor",
-        "driverid vehicleid courierid taxiid riderid userid customerid deviceid orderid",
-    ),
-    "product": ("product", "productid productname producttype"),
-}
 _OPTIONAL = ("actor", "product", "date")
 _NO_COLUMN = ("", "none")
 _COLUMNS_LISTED = 40
 
 #: Where a GeoJSON feature has its place.
 GEOJSON_POINT = "geometry.coordinates"
+
+
+class ColumnsError(UsageError):
+    """The columns do not give an event's parts as they are."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +39,15 @@ class Mapping:
     date_order: str | None = None
     separator: str | None = None
     encoding: str | None = None
+    select: str | None = None
 
     #: By measure, its column.
     measures: dict[str, str | None] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        parts = (self.date, self.time, self.lat, self.lng, self.point, self.actor, self.product)
+        return list(filter(None, [*parts, *self.measures.values()]))
 
     def describe(self) -> str:
         values = asdict(self)
@@ -78,7 +70,12 @@ def count_matches(names: Sequence[str], flags: ReadingFlags) -> int:
 
 
 def choose_columns(
-    file: str, columns: Sequence[str], flags: ReadingFlags, *, needs_date: bool = False
+    file: str,
+    columns: Sequence[str],
+    folders: Sequence[str],
+    flags: ReadingFlags,
+    *,
+    needs_date: bool = False,
 ) -> Mapping:
     """`needs_date` says that the time column has only the time of day."""
     if flags.point and (flags.lat or flags.lng):
@@ -96,6 +93,8 @@ def choose_columns(
             continue
         found = _candidates(part, columns, flags)
         found = found or _by_number(flag, columns)
+        if flag or part in _OPTIONAL:
+            found = found or _candidates(part, folders, flags)
         if len(found) == 1:
             chosen[part] = found[0]
         elif problem := _problem(part, flag, found):
@@ -107,10 +106,10 @@ def choose_columns(
             "Name a column that has both coordinates with --point."
         )
     if problems:
-        raise UsageError(
+        raise ColumnsError(
             f"Cannot tell the columns of {file}:\n"
             + "".join(f"  {problem}\n" for problem in problems)
-            + f"Its columns are: {list_columns(columns)}"
+            + f"Its columns are: {list_columns([*columns, *folders])}"
         )
     return Mapping(
         chosen["time"],
@@ -121,11 +120,12 @@ def choose_columns(
         flags.timezone,
         date=chosen.get("date"),
         point=chosen.get("point", chosen.get("cell")),
-        point_order=str(flags.point_order or PointOrder.LNG_LAT) if "point" in chosen else None,
+        point_order=str(_point_order(chosen["point"], flags)) if "point" in chosen else None,
         time_format=flags.time_format,
         date_order=flags.date_order,
         separator=flags.separator,
         encoding=flags.encoding,
+        select=flags.select and flags.select.strip(),
     )
 
 
@@ -138,21 +138,6 @@ def choose_measure_column(file: str, columns: Sequence[str], measure: str, wante
             f"{measure}=none.\nIts columns are: {list_columns(columns)}"
         )
     return found[0]
-
-
-def usual_columns(part: str, columns: Sequence[str]) -> list[str]:
-    """Those whose names fit the part best."""
-    for tier in _USUAL_NAMES[part]:
-        names = set(tier.split())
-        found = [
-            column
-            for column in columns
-            if {"".join(_words(column)), "".join(_words(column.rpartition(".")[2]))} & names
-            or ("~" in names and names & set(_words(column)))
-        ]
-        if found:
-            return found
-    return []
 
 
 def list_columns(columns: Sequence[str]) -> str:
@@ -188,14 +173,20 @@ def _coordinates(columns: Sequence[str], flags: ReadingFlags) -> list[str]:
 def _uses_point(columns: Sequence[str], flags: ReadingFlags) -> bool:
     if flags.point or flags.lat or flags.lng:
         return bool(flags.point)
-    has_parts = any(_candidates(part, columns, flags) for part in ("lat", "lng"))
-    return GEOJSON_POINT in columns or (
-        not has_parts and bool(_candidates("point", columns, flags))
-    )
+    if GEOJSON_POINT in columns:
+        return True
+    if usual_columns("lat", columns) or usual_columns("lng", columns):
+        is_one_column = usual_columns("lat", columns) == usual_columns("lng", columns)
+        return is_one_column and bool(likely_columns("point", usual_columns("lat", columns)))
+    if likely_columns("lat", columns) and likely_columns("lng", columns):
+        # The fields x and y of a struct `geometry` are two columns here.
+        return len(usual_columns("point", columns)) == 1
+    return bool(_candidates("point", columns, flags))
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+def _point_order(column: str, flags: ReadingFlags) -> PointOrder:
+    is_named_so = not flags.point and plain(column).startswith("latl")
+    return flags.point_order or (PointOrder.LAT_LNG if is_named_so else PointOrder.LNG_LAT)
 
 
 def _candidates(part: str, columns: Sequence[str], flags: ReadingFlags) -> list[str]:
@@ -207,7 +198,12 @@ def _candidates(part: str, columns: Sequence[str], flags: ReadingFlags) -> list[
         columns = [column for column in columns if not column.endswith(".type")]
         if GEOJSON_POINT in columns:
             return [GEOJSON_POINT]
-    return usual_columns(part, columns)
+    found = usual_columns(part, columns)
+    if part in ("lat", "lng"):
+        # Open-data portals repeat the coordinates within a column `location`.
+        found = [column for column in found if not column.startswith("location.")] or found
+    # A wrong guess at an actor or a product would not show, so it is left to a warning.
+    return found or ([] if part in ("actor", "product") else likely_columns(part, columns))
 
 
 def _by_number(flag: str | None, columns: Sequence[str]) -> list[str]:
@@ -219,6 +215,6 @@ def _by_number(flag: str | None, columns: Sequence[str]) -> list[str]:
 def _by_flag(flag: str, columns: Sequence[str]) -> list[str]:
     for name in (flag, flag.removeprefix("properties."), f"{flag}.coordinates"):
         exact = [column for column in columns if column == name]
-        if found := exact or [column for column in columns if _words(column) == _words(name) != []]:
+        if found := exact or [column for column in columns if words(column) == words(name) != []]:
             return found
     return []

@@ -1,17 +1,15 @@
 """A file's bytes, whatever it was compressed with."""
 
-import bz2
-import gzip
 import hashlib
 import io
-import lzma
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, cast
 
-import pyarrow as pa
+import filetype
+from xopen import xopen
 
 from hexlake.reading.table import UnreadableError
 
@@ -20,6 +18,7 @@ MOST_TIMES_LARGER = 200
 ALWAYS_UNPACKED_BYTES = 256 << 20
 
 _MOST_LAYERS = 2
+_COMPRESSIONS = ("gz", "xz", "bz2", "zst")
 
 
 def check_unpacked_size(unpacked: int, packed: int) -> None:
@@ -37,6 +36,9 @@ class Content:
     name: str
     open_packed: Callable[[], AbstractContextManager[IO[bytes]]]
     packed_bytes: int
+
+    #: What folders named `key=value` say of all its rows.
+    folders: Mapping[str, str | None] = field(default_factory=dict)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -57,7 +59,7 @@ class Content:
             yield stream
 
     def start(self, count: int) -> bytes:
-        with self.open() as stream:
+        with self.open() as stream, _unpacking():
             return stream.read(count)
 
     def blocks(self) -> Iterator[bytes]:
@@ -74,33 +76,31 @@ class Content:
 
     def _blocks(self, stream: IO[bytes]) -> Iterator[bytes]:
         size = 0
-        while block := stream.read(1 << 20):
-            size += len(block)
-            check_unpacked_size(size, self.packed_bytes)
-            yield block
+        with _unpacking():
+            while block := stream.read(1 << 20):
+                size += len(block)
+                check_unpacked_size(size, self.packed_bytes)
+                yield block
 
     def _unpacked(self, layers: ExitStack) -> tuple[IO[bytes], bool]:
         """The stream, and whether it is a plain file."""
         packed = stream = layers.enter_context(self.open_packed())
         for _ in range(_MOST_LAYERS + 1):
-            inner = _unpack(stream)
-            if inner is None:
+            # By the first bytes, because names are often wrong.
+            with _unpacking():
+                kind = filetype.guess_extension(cast(io.BufferedReader, stream).peek(64))
+            if kind not in _COMPRESSIONS:
                 return stream, stream is packed and isinstance(packed, io.BufferedReader)
-            stream = layers.enter_context(inner)
+            stream = layers.enter_context(xopen(stream, "rb", threads=0, format=kind))
         raise UnreadableError(f"it is compressed more than {_MOST_LAYERS} times over")
 
 
-def _unpack(stream: IO[bytes]) -> IO[bytes] | None:
-    """The compression is told by the first bytes, because names are often wrong."""
-    start = cast(io.BufferedReader, stream).peek(10)
-    if start.startswith(b"\x1f\x8b"):
-        return cast(IO[bytes], gzip.open(stream))
-    if start.startswith(b"\xfd7zXZ\x00"):
-        return lzma.open(stream)
-    if start.startswith(b"BZh") and start[4:10] == b"1AY&SY":
-        return bz2.open(stream)
-    # The second is the frame that parallel zstd puts first.
-    if start.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        source = pa.PythonFile(cast(io.IOBase, stream), mode="r")
-        return io.BufferedReader(cast(io.RawIOBase, pa.CompressedInputStream(source, "zstd")))
-    return None
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    """Each compression has errors of its own, which differ by platform."""
+    try:
+        yield
+    except (UnreadableError, OSError):
+        raise
+    except Exception as error:
+        raise UnreadableError(f"it is damaged or cut off ({error})") from error

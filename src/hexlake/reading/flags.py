@@ -29,6 +29,13 @@ class ReadingFlags:
     separator: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    select: str | None = None
+
+    def before_select(self) -> "ReadingFlags":
+        """Those for the file itself. The others speak of the query's result."""
+        return ReadingFlags(
+            separator=self.separator, encoding=self.encoding, sheet=self.sheet, select=self.select
+        )
 
     @property
     def are_numbers(self) -> bool:

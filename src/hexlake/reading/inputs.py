@@ -12,9 +12,10 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
-from hexlake.base.console import first_few, plural, say
+from hexlake.base.console import first_few, plural, say, warn
 from hexlake.base.errors import UsageError
 from hexlake.reading.content import Content, check_unpacked_size
+from hexlake.reading.folders import folder_columns, table_among, table_around
 from hexlake.reading.table import UnreadableError, reading
 
 ZIP_MAGIC = b"PK\x03\x04"
@@ -38,12 +39,14 @@ def named_files(names: Sequence[Path]) -> Inputs:
 
 def find_contents(names: Sequence[Path], scratch: ExitStack) -> Iterator[Content]:
     """What has to be copied, such as standard input, lasts as long as `scratch`."""
-    for name in names:
-        for path in _paths(name):
-            with reading(path):
-                content = _content(path, scratch)
-                is_archive = content.start(len(ZIP_MAGIC)) == ZIP_MAGIC
-                yield from _members(content, scratch) if is_archive else [content]
+    paths = [path for name in names for path in _paths(name)]
+    if table := table_around(paths):
+        warn(f"These are files of a table in {table}'s format, which may keep overwritten rows.")
+    for path in paths:
+        with reading(path):
+            content = _content(path, scratch)
+            is_archive = content.start(len(ZIP_MAGIC)) == ZIP_MAGIC
+            yield from _members(content, scratch) if is_archive else [content]
 
 
 def _paths(name: Path) -> list[Path]:
@@ -60,6 +63,11 @@ def _paths(name: Path) -> list[Path]:
 
 
 def _data_files(place: str, paths: Sequence[PurePath]) -> list[PurePath]:
+    if table := table_among(paths):
+        raise UnreadableError(
+            f"it holds a table in {table}'s format, whose files may keep overwritten and deleted "
+            "rows. Export the table, or give Trino a catalog for it and use --query"
+        )
     visible = [p for p in paths if not any(part.startswith((".", "_", "~$")) for part in p.parts)]
     data = [p for p in visible if _DATA_NAME.fullmatch(p.name) and not _NOTE_NAME.fullmatch(p.name)]
     if others := [str(path) for path in sorted(set(paths) - set(data))]:
@@ -71,17 +79,17 @@ def _data_files(place: str, paths: Sequence[PurePath]) -> list[PurePath]:
 
 
 def _content(path: Path, scratch: ExitStack) -> Content:
-    name = str(path)
+    name, folders = str(path), folder_columns(path.absolute())
     if name == "-":
         if sys.stdin.isatty():
             raise UsageError("- reads standard input, so pipe a file into the command.")
-        name, path = "standard input", _copy(sys.stdin.buffer, scratch)
+        name, path, folders = "standard input", _copy(sys.stdin.buffer, scratch), {}
     elif not path.is_file():
         if path.is_char_device() or path.is_block_device():
             raise UnreadableError("it is a device")
         with path.open("rb") as pipe:
             path = _copy(pipe, scratch)
-    return Content(name, lambda: path.open("rb"), path.stat().st_size)
+    return Content(name, lambda: path.open("rb"), path.stat().st_size, folders)
 
 
 def _copy(stream: IO[bytes], scratch: ExitStack) -> Path:
@@ -111,6 +119,7 @@ def _members(archive: Content, scratch: ExitStack) -> list[Content]:
             f"{archive.name}/{path}",
             partial(_open_member, zipped, files[path]),
             files[path].compress_size,
+            {**archive.folders, **folder_columns(path)},
         )
         for path in _data_files(archive.name, sorted(files))
     ]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from hexlake.base.console import plural, printable, say, step, warn
 from hexlake.base.errors import HexlakeError
@@ -10,12 +11,13 @@ from hexlake.base.period import Period
 from hexlake.config.namespaces import NAMESPACES_FILE, Policy, parse_policy
 from hexlake.config.project import Project
 from hexlake.config.service_area import ServiceArea
-from hexlake.reading.diagnostics import advice, doubts
+from hexlake.reading.doubts.all import event_doubts
+from hexlake.reading.doubts.rejections import advice
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import Inputs
 from hexlake.reading.measures import measure_columns
-from hexlake.reading.records import EventFile, Record
+from hexlake.reading.records import EventFile, Record, open_files
 from hexlake.reading.survey import Survey
 
 _ROWS_WITHOUT_ASKING = 100_000_000
@@ -103,10 +105,9 @@ class Intake:
 
     def _read(self, keep: Keep) -> None:
         with ExitStack() as scratch:
-            # All are opened first, so that a fault in the last is told before the first is read.
             files: dict[str, EventFile] = {}
-            for content in self._inputs(scratch):
-                file = EventFile(content, self._flags, self._measures)
+            opener = partial(EventFile, flags=self._flags, scratch=scratch, measures=self._measures)
+            for file in open_files(self._inputs(scratch), opener):
                 if (twin := files.setdefault(file.source, file)) is not file:
                     say(f"{file.name} has the same content as {twin.name}, so it is read once.")
             policy = self._policy()
@@ -151,7 +152,7 @@ def _read_file(survey: Survey, period: Period, keep: Keep) -> None:
     if any(file.local_times):
         hint = " Give --timezone if they are local." * (mapping.timezone == "UTC")
         say(f"  Times without a zone were read as {mapping.timezone}.{hint}")
-    for doubt in doubts(survey):
+    for doubt in event_doubts(survey):
         warn(f"{file.name}: {doubt}")
     survey.advice = list(advice(survey))
 

@@ -73,8 +73,6 @@ def value_of(measure: Measure, text: str) -> Decimal | None:
 
 
 def _as_text(cell: object) -> str | None:
-    if isinstance(cell, bytes):
-        cell = cell.decode(errors="replace")
     if not isinstance(cell, str | int | float | Decimal):
         return None
     if isinstance(cell, float) and not math.isfinite(cell):

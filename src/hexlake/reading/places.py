@@ -4,6 +4,7 @@ import math
 import re
 from decimal import Decimal
 
+import h3.api.basic_int as h3
 import shapely
 
 _DEGREES = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)\s*°?\s*([NSEW]?)", re.ASCII)
@@ -13,6 +14,8 @@ _WELL_KNOWN_TEXT = re.compile(
 _GEOJSON = re.compile(r"""\{.*["']Point["'].*\}""", re.DOTALL)
 _GEOJSON_PAIR = re.compile(r"""["']coordinates["']\s*:\s*\[([^][]*)\]""")
 _WELL_KNOWN_BINARY = re.compile(r"0[01][0-9a-fA-F]{40,80}")
+_HEXADECIMAL_CELL = re.compile(r"(0x)?0?8[0-9a-f]{14}", re.ASCII | re.IGNORECASE)
+_DECIMAL_CELL = re.compile(r"\d{18}", re.ASCII)
 _LONGEST = 400
 
 Pair = tuple[float | None, float | None]
@@ -47,9 +50,17 @@ def parse_point(value: object) -> Pair:
     return _NO_PAIR
 
 
+def parse_cell(text: str) -> int | None:
+    """An H3 cell, in hexadecimal or decimal digits."""
+    base = 16 if _HEXADECIMAL_CELL.fullmatch(text) else 10 if _DECIMAL_CELL.fullmatch(text) else 0
+    return int(text, base) if base and h3.is_valid_cell(int(text, base)) else None
+
+
 def is_bare_pair(value: object) -> bool:
-    """Whether the value is two numbers in text, which no standard gives an order."""
-    return isinstance(value, str) and re.fullmatch(r"[^A-Za-z]*", value) is not None
+    """Whether the value is two numbers, which no standard gives an order."""
+    if isinstance(value, str):
+        return not re.search("[A-Za-z]", value) and not _WELL_KNOWN_BINARY.fullmatch(value)
+    return isinstance(value, list | tuple)
 
 
 def _split(text: str) -> list[str] | bytes | None:

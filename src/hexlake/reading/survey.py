@@ -63,6 +63,10 @@ class Survey:
     #: An even sample of the rows that have two coordinates other than 0, in range or not.
     located: list[Record] = field(default_factory=list)
 
+    #: Of the likely events, those at a place such as -1, -1.
+    placeholders: int = 0
+    first_placeholder: Record | None = None
+
     #: The first CSV record that spans lines which look like events themselves.
     swallowing_line: int | None = None
 
@@ -105,6 +109,9 @@ class Survey:
             self.span = _widened(self.span, time)
             self.gaps.add(time, record.position)
             self.estimate.add(time, lat, lng, record.product)
+            if _is_placeholder(lat, lng):
+                self.placeholders += 1
+                self.first_placeholder = self.first_placeholder or record
             if len(self.samples) < _SAMPLE_ROWS:
                 self.samples.append(record)
             for name, (text, value) in record.measures.items():
@@ -136,6 +143,10 @@ class Survey:
         self.rejected[reason] += 1
         if self.rejected[reason] <= _SAMPLES_PER_REASON:
             self.rejected_samples.append((reason, record))
+
+
+def _is_placeholder(lat: float, lng: float) -> bool:
+    return not lat or not lng or abs(lat) == 90 or (abs(lat) == abs(lng) and lat.is_integer())
 
 
 def _widened(span: Span | None, time: datetime) -> Span:

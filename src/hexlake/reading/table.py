@@ -1,7 +1,5 @@
 """What every file format is read as."""
 
-import lzma
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
@@ -11,6 +9,9 @@ from hexlake.base.errors import HexlakeError
 
 MAX_RECORD_BYTES = 64 * 1024
 MAX_NESTING = 64
+
+#: A JSON value is parsed whole. `--select` takes rows of this size, since one may hold many events.
+MAX_VALUE_BYTES = 16 << 20
 
 
 class Row(NamedTuple):
@@ -43,6 +44,13 @@ class UnreadableError(Exception):
     """A file as a whole cannot be read. The message says why, and does not name the file."""
 
 
+class EmptyFileError(HexlakeError):
+    """No fault where other files have rows: Spark writes an empty file for an empty partition."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"Cannot read {name}: it is empty. Nothing was stored.")
+
+
 @contextmanager
 def reading(name: object) -> Iterator[None]:
     """Turns every way in which a file can be unreadable into one kind of message."""
@@ -50,6 +58,6 @@ def reading(name: object) -> Iterator[None]:
         yield
     except UnreadableError as error:
         raise HexlakeError(f"Cannot read {name}: {error}. Nothing was stored.") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, BadZipFile, UnicodeError) as error:
+    except (OSError, BadZipFile, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
         raise HexlakeError(f"Cannot read {name}: {reason}. Nothing was stored.") from error

@@ -7,19 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import chardet
+
 from hexlake.base.errors import UsageError
 from hexlake.reading.content import Content
 from hexlake.reading.table import MAX_RECORD_BYTES
 
-# UTF-32's little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF8: "UTF-8",
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-}
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+# Those that docs/loading.md names.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
 
 
 class Line(NamedTuple):
@@ -31,9 +27,10 @@ class Line(NamedTuple):
 
 
 class Text:
-    def __init__(self, content: Content, encoding: str | None) -> None:
+    def __init__(self, content: Content, encoding: str | None, longest_record: int) -> None:
         self._content = content
-        self.encoding = _checked(encoding) if encoding else _find_encoding(content)
+        self.encoding = _checked(encoding) if encoding else _encoding_of(_telling_part(content))
+        self.longest_record = longest_record
 
     @contextmanager
     def open(self) -> Iterator[io.TextIOWrapper]:
@@ -49,7 +46,7 @@ class Text:
 
     def lines(self) -> Iterator[Line]:
         """Never holds more than the limit of a line: the rest of a longer one is skipped."""
-        longest = MAX_RECORD_BYTES + len("\r\n")
+        longest = self.longest_record + len("\r\n")
         with self.open() as text:
             number = 0
             previous = ""
@@ -63,13 +60,14 @@ class Text:
                 while len(previous) == longest and not previous.endswith(("\n", "\r")):
                     previous = text.readline(longest)
                 # Files that were joined have a mark at the start of each part.
-                yield Line(number, line.removeprefix("\ufeff"), is_too_large(line))
+                is_cut = is_too_large(line, self.longest_record)
+                yield Line(number, line.removeprefix("\ufeff"), is_cut)
 
 
-def is_too_large(text: str) -> bool:
-    if len(text) <= MAX_RECORD_BYTES // 4:
+def is_too_large(text: str, limit: int = MAX_RECORD_BYTES) -> bool:
+    if len(text) <= limit // 4:
         return False
-    return len(text.rstrip("\r\n").encode(errors="replace")) > MAX_RECORD_BYTES
+    return len(text.rstrip("\r\n").encode(errors="replace")) > limit
 
 
 def _checked(encoding: str) -> str:
@@ -82,20 +80,14 @@ def _checked(encoding: str) -> str:
     return encoding
 
 
-def _find_encoding(content: Content) -> str:
-    start = content.start(400)
-    if marked := [name for mark, name in _MARKS.items() if start.startswith(mark)]:
-        return marked[0]
-    for name, high, low in (("UTF-16-LE", 1, 0), ("UTF-16-BE", 0, 1)):
-        if start[high::2].count(0) > len(start) / 3 and start[low::2].count(0) <= len(start) / 50:
-            return name
-    # Other encodings are hardly ever valid UTF-8 by chance, and UTF-8 may have a few damaged bytes.
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    valid = invalid = 0
+def _encoding_of(sample: bytes) -> str:
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
+    return (found["encoding"] or "UTF-8").replace("utf", "UTF").removesuffix("-SIG")
+
+
+def _telling_part(content: Content) -> bytes:
+    """It ends with the first line beyond ASCII, so that damage further on costs only its row."""
     for block in content.blocks():
-        text = decoder.decode(block)
-        if not text.isascii():
-            faults = len(_NOT_UTF8.findall(text))
-            invalid += faults
-            valid += len(text) - len(text.encode("ascii", "ignore")) - faults
-    return "Windows-1252" if invalid > valid else "UTF-8"
+        if not block.isascii() and (found := _BEYOND_ASCII.search(block)):
+            return block[: found.end()]
+    return content.start(4096)

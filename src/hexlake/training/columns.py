@@ -41,7 +41,8 @@ class CarriedColumns:
         with reading(file.name):
             table = file.table
             typed = table.batches(size) if isinstance(table, ParquetTable) else None
-            for batch in typed or self._as_text(file, size):
+            for own in typed or self._as_text(file, size):
+                batch = _with_folders(own, file)
                 self._first = name, schema = self._first or (file.name, batch.schema)
                 if batch.schema != schema:
                     raise HexlakeError(
@@ -69,6 +70,14 @@ class CarriedColumns:
                 kinds.update(() if "text" in kinds else map(kind_of, values))
                 arrays.append(pa.array(list(map(_text, values)), pa.string()))
             yield pa.RecordBatch.from_arrays(arrays, names)
+
+
+def _with_folders(batch: pa.RecordBatch, file: EventFile) -> pa.RecordBatch:
+    """Those that give the labels' day or product."""
+    for name, value in file.folders.items():
+        if name in file.mapping.columns:
+            batch = batch.append_column(name, pa.repeat(pa.scalar(value, pa.string()), len(batch)))
+    return batch
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:

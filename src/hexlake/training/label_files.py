@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import h3.api.basic_int as h3
@@ -14,10 +14,10 @@ from hexlake.base.console import plural, say, step, warn
 from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.reading.cells import CellFile
 from hexlake.reading.content import Content
+from hexlake.reading.doubts.all import file_doubts
 from hexlake.reading.flags import LabelFlags
 from hexlake.reading.inputs import find_contents
-from hexlake.reading.records import EventFile
-from hexlake.reading.unused_columns import column_doubts
+from hexlake.reading.records import EventFile, open_files
 from hexlake.training.columns import CarriedColumns
 from hexlake.training.labels import Labels
 from hexlake.training.places import PlaceReader
@@ -38,7 +38,7 @@ class LabelFiles:
         self._rows = 0
         self._resolutions: set[int] = set()
         with ExitStack() as copies:
-            for file in [_open(content, flags) for content in find_contents(paths, copies)]:
+            for file in open_files(find_contents(paths, copies), partial(_open, flags, copies)):
                 self._read(file)
         if self._rows == self._labels.unusable.total():
             reasons = ", ".join(self._labels.unusable) or "the file has no row"
@@ -89,16 +89,16 @@ class LabelFiles:
             self._resolutions |= file.resolutions
         if any(file.local_times):
             say(f"  Times without a zone were read as {file.flags.timezone}.")
-        for doubt in column_doubts(file):
+        for doubt in file_doubts(file):
             warn(f"{file.name}: {doubt}")
 
 
-def _open(content: Content, flags: LabelFlags) -> EventFile:
+def _open(flags: LabelFlags, scratch: ExitStack, content: Content) -> EventFile:
     flags = replace(flags, actor="")
     if flags.cell:
-        return CellFile(content, flags)
+        return CellFile(content, flags, scratch)
     try:
-        return EventFile(content, flags)
+        return EventFile(content, flags, scratch)
     except UsageError as error:
         if "--lng" not in str(error):
             raise

@@ -38,6 +38,9 @@ class PlaceReader:
         self._unusable = unusable
         self._records = file.records(Period())
         self._records_passed = 0
+        # What a query has not seen is in no batch.
+        for row in getattr(file.table, "rows_left_out", tuple)():
+            self._place(Record(row.position, row.payload, row.problem))
 
     def places_of(self, batch: pa.RecordBatch) -> pa.Table:
         if (places := self._as_they_are(batch)) is not None:

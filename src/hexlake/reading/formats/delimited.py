@@ -3,12 +3,19 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from hexlake.base.errors import UsageError
+from hexlake.base.time_spellings import is_clock_alone
 from hexlake.reading.flags import ReadingFlags
-from hexlake.reading.formats.layout import ROWS_SAMPLED, count_values, find_layout, usual_width
+from hexlake.reading.formats.layout import (
+    ROWS_SAMPLED,
+    SampleRow,
+    count_values,
+    find_layout,
+    usual_width,
+)
 from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError
 from hexlake.reading.text import Line, Text
 
@@ -17,6 +24,12 @@ _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "sp
 
 # How databases, pandas and R write a missing value. As an id, it would merge strangers into one.
 MISSING = frozenset({"\\N", "NULL", "null", "NaN", "nan", "None", "NA", "<NA>", "N/A", "#N/A"})
+
+# How many lines a header may take, where its cells hold line breaks.
+_HEADER_LINES = 30
+
+_BACKSLASH_ESCAPE = re.compile(r'\\[\\"]')
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class DelimitedTable:
@@ -30,10 +43,11 @@ class DelimitedTable:
             self._separator = _named_separator(flags.separator)
         else:
             self._separator = max(_SEPARATORS, key=lambda each: _fitness(sample, each))
-        rows = [(line.number, _split(line.text, self._separator)) for line in sample]
+        rows = _records(sample, self._separator)
         layout = find_layout(file, [row for row in rows if any(row[1])] or rows, flags)
-        self.columns = layout.columns
-        self._first_data_line = layout.start
+        events = [(number, cells) for number, cells in rows if number >= layout.start]
+        self._first_data_line = events[0][0] if events else sample[-1].number + 1
+        self.columns = [""] * self._has_row_names(layout.columns, events) + layout.columns
         # Spreadsheets leave separators after the last name, and not always after the last value.
         self._fewest_fields = max((n + 1 for n, name in enumerate(self.columns) if name), default=0)
         separator = _SEPARATORS.get(self._separator, repr(self._separator))
@@ -49,6 +63,26 @@ class DelimitedTable:
         width = len(self.columns)
         return (row.values for row in self._rows(lambda fields: fields[:width]))
 
+    def _has_row_names(self, names: list[str], events: Sequence[SampleRow]) -> bool:
+        """R's write.table numbers the rows, and leaves that column out of the header."""
+        rows = [self._rejoined(cells, len(names) + 1) for _, cells in events if any(cells)]
+        is_numbered = len({row[0] for row in rows if row[0].isdecimal()}) == len(rows)
+        is_wider = all(len(row) == len(names) + 1 and row[-1] for row in rows)
+        # An epoch time, and a decimal comma that splits a number, are no such case.
+        return is_numbered and is_wider and bool(rows) and not count_values(rows[0][:1])
+
+    def _rejoined(self, fields: list[str], width: int) -> list[str]:
+        """R writes a time without quotes, although it has a space."""
+        if self._separator != " " or len(fields) <= width:
+            return fields
+        joined = fields[:1]
+        for field in fields[1:]:
+            if _ISO_DAY.fullmatch(joined[-1]) and is_clock_alone(field):
+                joined[-1] += f" {field}"
+            else:
+                joined.append(field)
+        return joined
+
     def _rows(self, pick: Callable[[list[str]], Sequence[object]]) -> Iterator[Row]:
         source, names = _Lines(self._text.lines()), set(self.columns)
         for line in source:
@@ -59,9 +93,11 @@ class DelimitedTable:
                 yield Row(line.number, payload, (), "too_large")
                 continue
             if '"' in payload:
-                fields, payload = self._read_quoted(line, source)
+                fields, payload = self._read_quoted(line, source, str)
+                if not fields and '\\"' in payload:
+                    fields, payload = self._read_quoted(line, source, _with_doubled_quotes)
             elif self._separator == " ":
-                fields = re.split(" +", payload.lstrip())
+                fields = self._rejoined(re.split(" +", payload.lstrip()), len(self.columns))
             else:
                 fields = payload.split(self._separator)
             if fields and not any(fields):
@@ -81,7 +117,9 @@ class DelimitedTable:
         """With a field too many or too few, the others may be in the wrong columns."""
         return len(fields) >= self._fewest_fields and not any(fields[len(self.columns) :])
 
-    def _read_quoted(self, first: Line, source: "_Lines") -> tuple[list[str], str]:
+    def _read_quoted(
+        self, first: Line, source: "_Lines", respell: Callable[[str], str]
+    ) -> tuple[list[str], str]:
         """A quoted field may span lines. A stray quote must cost one line, not those after it."""
         taken = [first]
 
@@ -93,13 +131,8 @@ class DelimitedTable:
                 size += len(line.text)
                 yield line.text
 
-        try:
-            reader = csv.reader(
-                supply(), delimiter=self._separator, strict=True, skipinitialspace=True
-            )
-            fields = next(reader)
-        except csv.Error:
-            fields = []
+        fields = _first_record(map(respell, supply()), self._separator)[0]
+        fields = self._rejoined(fields, len(self.columns))
         if not self._fits(fields):
             source.put_back(taken[1:])
             return [], first.text.rstrip("\r\n")
@@ -122,6 +155,37 @@ def _value(field: str) -> str | None:
     return None if field.strip() in MISSING else field
 
 
+def _with_doubled_quotes(line: str) -> str:
+    """Spark and R put a backslash before a quote within a field."""
+    return _BACKSLASH_ESCAPE.sub(lambda escape: escape[0].replace('\\"', '""'), line)
+
+
+def _first_record(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """Its fields, or none if its quotes are broken, and how many lines were read."""
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [], reader.line_num
+
+
+def _records(sample: Sequence[Line], separator: str) -> list[SampleRow]:
+    """The sample's rows. Only those above the first event are taken to span lines."""
+    rows: list[SampleRow] = []
+    index, is_above_events = 0, True
+    while index < len(sample):
+        line, taken = sample[index], 1
+        cells = _split(line.text, separator)
+        is_above_events = is_above_events and count_values(cells) < 2
+        if is_above_events:
+            ahead = (each.text for each in sample[index : index + _HEADER_LINES])
+            whole, count = _first_record(ahead, separator)
+            cells, taken = (whole, count) if whole and count > 1 else (cells, 1)
+        rows.append((line.number, cells))
+        index += taken
+    return rows
+
+
 def _split(line: str, separator: str) -> list[str]:
     line = line.strip() if separator == " " else line
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -129,7 +193,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _fitness(sample: Sequence[Line], separator: str) -> tuple[int, int]:
     """By the times and places that it lays bare, which a decimal comma does not."""
-    rows = [(line.number, _split(line.text, separator)) for line in sample]
+    rows = _records(sample, separator)
     width = usual_width(rows)
     even = [cells for _, cells in rows if len(cells) == width > 1]
     # Spaces lie within times and points too, so they must do better than the others to be taken.

@@ -2,34 +2,56 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator, Sequence
-from typing import IO
+from itertools import groupby, islice
+from typing import Any, NamedTuple
 
+from hexlake.reading.columns import count_matches
+from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.json_objects import (
-    DECODER,
     Piece,
     find_columns,
+    required,
     rows_of,
     saved_values_of,
 )
-from hexlake.reading.table import MAX_NESTING, Row, UnreadableError
+from hexlake.reading.formats.json_scanner import Scanner
+from hexlake.reading.table import Row, UnreadableError
 from hexlake.reading.text import Text, is_too_large
 
-# The end of a value is found only by parsing it, so a longer one ends the reading.
-MAX_VALUE_CHARACTERS = 16 << 20
+# How many objects may lie around the array of events, and how much else they may hold.
+_DEEPEST = 3
+_MOST_ARRAYS = 100
+_MOST_ENVELOPE_FIELDS = 1000
 
-_BLOCK = 1 << 18
-_SPACE = re.compile(r"[\s\ufeff\x1e]*")
 _INDENT = re.compile(r"[\r\n]\s*")
+
+_Path = tuple[str, ...]
+
+
+class _Value(NamedTuple):
+    path: _Path
+    text: str
+
+    #: Of an array of objects. Any other value belongs to the envelope.
+    is_member: bool
 
 
 class JsonDocumentTable:
     """A row's position is its number among the objects."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, flags: ReadingFlags) -> None:
         self._text = text
-        self.columns = find_columns(self._pieces())
-        self.description = f"JSON in {text.encoding}"
+        self._documents = 0
+        arrays = self._columns_by_array()
+
+        #: Of the events. None where only a query can tell, which gets each document as a row.
+        self._path = _choose_array(arrays, flags)
+        found = find_columns(self._pieces()) if self._path is None else arrays[self._path]
+        self.columns = required(found)
+        within = f", from {'.'.join(self._path)}" if self._path else ""
+        self.description = f"JSON in {text.encoding}{within}"
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
         return rows_of(self._pieces(), columns)
@@ -37,128 +59,88 @@ class JsonDocumentTable:
     def saved_values(self) -> Iterator[Sequence[object]]:
         return saved_values_of(self._pieces(), self.columns)
 
+    def envelope(self) -> dict[str, object]:
+        """What a single document holds besides its arrays of objects."""
+        found: dict[str, Any] = {}
+        if self._path and self._documents == 1:
+            others = (value for value in self._values() if not value.is_member)
+            for path, text, _ in islice(others, _MOST_ENVELOPE_FIELDS):
+                parent = found
+                for name in path[:-1]:
+                    parent = parent.setdefault(name, {})
+                parent[path[-1]] = json.loads(text)
+        return found
+
+    def _columns_by_array(self) -> dict[_Path, list[str]]:
+        arrays: dict[_Path, list[str]] = {}
+        members = (value for value in self._values() if value.is_member)
+        for path, values in groupby(members, lambda value: value.path):
+            if len(arrays) < _MOST_ARRAYS or len(path) < 2:
+                columns = find_columns(self._piece(0, value.text) for value in values)
+                arrays[path] = list(dict.fromkeys([*arrays.get(path, ()), *columns]))
+        return arrays
+
     def _pieces(self) -> Iterator[Piece]:
+        values = self._values(is_whole=self._path is None)
+        texts = (v.text for v in values if v.is_member and v.path == (self._path or ()))
+        return (self._piece(position, text) for position, text in enumerate(texts, start=1))
+
+    def _piece(self, position: int, text: str) -> Piece:
+        one_line = _INDENT.sub(" ", text)
+        return position, one_line, is_too_large(one_line, self._text.longest_record)
+
+    def _values(self, *, is_whole: bool = False) -> Iterator[_Value]:
         with self._text.open() as stream:
-            for position, text in enumerate(_records(_Scanner(stream)), start=1):
-                one_line = _INDENT.sub(" ", text)
-                yield position, one_line, is_too_large(one_line)
+            scanner, documents = Scanner(stream), 0
+            is_whole = is_whole or scanner.is_followed_by_another()
+            while scanner.peek():
+                if is_whole:
+                    yield _Value((), scanner.value(), True)
+                    scanner.skip(",")
+                else:
+                    yield from _members(scanner, ()) if scanner.peek() == "[" else _fields(scanner)
+                documents += 1
+            self._documents = documents
 
 
-def _records(scanner: "_Scanner") -> Iterator[str]:
-    if scanner.is_followed_by_another():
-        while scanner.peek():
-            yield scanner.value()
-            scanner.skip(",")
-        return
-    while scanner.peek():
-        yield from _members(scanner) if scanner.peek() == "[" else _wrapped(scanner)
-
-
-def _members(scanner: "_Scanner") -> Iterator[str]:
+def _members(scanner: Scanner, path: _Path) -> Iterator[_Value]:
     scanner.expect("[")
     while not scanner.skip("]"):
-        yield scanner.value()
+        yield _Value(path, scanner.value(), True)
         if scanner.peek() != "]":
             scanner.expect(",")
 
 
-def _wrapped(scanner: "_Scanner") -> Iterator[str]:
-    """The members of the one array of objects in an object, such as GeoJSON's `features`."""
-    found = None
+def _fields(scanner: Scanner, parent: _Path = ()) -> Iterator[_Value]:
     scanner.expect("{")
     while not scanner.skip("}"):
-        name = scanner.value()
+        path = (*parent, str(json.loads(scanner.value())))
         scanner.expect(":")
-        if not scanner.is_at_objects():
-            scanner.value()
-        elif found:
-            raise UnreadableError(
-                f"both {found} and {name} hold objects, so save one of them alone"
-            )
+        if scanner.is_at_objects():
+            yield from _members(scanner, path)
+        elif scanner.peek() == "{" and len(path) < _DEEPEST:
+            yield from _fields(scanner, path)
         else:
-            found = name
-            yield from _members(scanner)
+            yield _Value(path, scanner.value(), False)
         if scanner.peek() != "}":
             scanner.expect(",")
-    if found is None:
+
+
+def _choose_array(arrays: dict[_Path, list[str]], flags: ReadingFlags) -> _Path | None:
+    """The one whose objects look most like events, and not, say, like a collection's links."""
+    fitness = {path: (count_matches(names, flags), -len(path)) for path, names in arrays.items()}
+    best = [path for path in arrays if fitness[path] == max(fitness.values())]
+    if len(best) == 1:
+        return best[0]
+    if flags.select:
+        return None
+    if best:
+        first, second = (".".join(json.dumps(name) for name in path) for path in best[:2])
+        example = shlex.quote(f"SELECT unnest({first}) AS event FROM file")
         raise UnreadableError(
-            "it is JSON, but has no array with an object for each event. "
-            "In pandas, save it with orient='records'"
+            f"both {first} and {second} hold objects. Choose as in --select {example}"
         )
-
-
-class _Scanner:
-    """Holds no more of the text than one value and a block."""
-
-    def __init__(self, stream: IO[str]) -> None:
-        self._stream = stream
-        self._buffer = ""
-        self._at = 0
-        self._dropped_lines = 0
-
-    def peek(self) -> str:
-        """The next character that is no space, or nothing at the end."""
-        while True:
-            self._at = _SPACE.match(self._buffer, self._at).end()  # type: ignore[union-attr]
-            if self._at < len(self._buffer) or not self._read_more():
-                return self._buffer[self._at : self._at + 1]
-
-    def skip(self, character: str) -> bool:
-        is_there = self.peek() == character
-        self._at += is_there
-        return is_there
-
-    def expect(self, character: str) -> None:
-        if not self.skip(character):
-            raise self._broken(f"Expecting '{character}'", self._at)
-
-    def is_at_objects(self) -> bool:
-        return re.match(r"\[\s*\{", self._ahead()) is not None
-
-    def is_followed_by_another(self) -> bool:
-        """Whether the next value is a small object, and more follow it."""
-        ahead = self._ahead()
-        try:
-            first, end = DECODER.raw_decode(ahead)
-        except (ValueError, RecursionError):
-            return False
-        is_record = isinstance(first, dict) and "features" not in first
-        return is_record and re.match(r"[\s,\x1e]*\{", ahead[end:]) is not None
-
-    def value(self) -> str:
-        self.peek()
-        while True:
-            try:
-                end = DECODER.raw_decode(self._buffer, self._at)[1]
-                # A number may go on in the next block.
-                if len(self._buffer) - end > 2 or not self._read_more():
-                    text, self._at = self._buffer[self._at : end], end
-                    return text
-            except RecursionError as error:
-                raise UnreadableError(f"it nests far deeper than {MAX_NESTING} levels") from error
-            except json.JSONDecodeError as error:
-                is_cut = error.msg.startswith("Unterminated") or len(self._buffer) - error.pos < 16
-                if len(self._buffer) - self._at > MAX_VALUE_CHARACTERS and is_cut:
-                    raise UnreadableError(
-                        f"one of its values is longer than {MAX_VALUE_CHARACTERS >> 20} MiB"
-                    ) from error
-                if not is_cut or not self._read_more():
-                    raise self._broken(error.msg, error.pos) from error
-
-    def _ahead(self) -> str:
-        self.peek()
-        if len(self._buffer) - self._at < _BLOCK // 2:
-            self._read_more()
-        return self._buffer[self._at : self._at + _BLOCK // 2]
-
-    def _read_more(self) -> bool:
-        """At least doubles what is held, so that a long value is parsed only a few times."""
-        more = self._stream.read(max(_BLOCK, len(self._buffer) - self._at))
-        if more:
-            self._dropped_lines += self._buffer.count("\n", 0, self._at)
-            self._buffer, self._at = self._buffer[self._at :] + more, 0
-        return bool(more)
-
-    def _broken(self, fault: str, place: int) -> UnreadableError:
-        line = 1 + self._dropped_lines + self._buffer.count("\n", 0, place)
-        return UnreadableError(f"its JSON is broken or cut off at line {line:,} ({fault})")
+    raise UnreadableError(
+        "it is JSON, but has no array with an object for each event. In pandas, save it with "
+        "orient='records'. Else take it apart with --select, which gets it as one row"
+    )

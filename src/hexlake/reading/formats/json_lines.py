@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from hexlake.reading.formats.json_objects import find_columns, rows_of, saved_values_of
+from hexlake.reading.formats.json_objects import find_columns, required, rows_of, saved_values_of
 from hexlake.reading.table import Row
 from hexlake.reading.text import Text
 
@@ -10,7 +10,7 @@ from hexlake.reading.text import Text
 class JsonLinesTable:
     def __init__(self, text: Text) -> None:
         self._text = text
-        self.columns = find_columns(text.lines())
+        self.columns = required(find_columns(text.lines()))
         self.description = f"JSON Lines in {text.encoding}"
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:

@@ -21,12 +21,16 @@ def find_columns(pieces: Iterable[Piece]) -> list[str]:
     for _, text, is_too_large in pieces:
         if len(names) < _MAX_COLUMNS and not is_too_large:
             names.update(dict.fromkeys(fields_of(text) or ()))
-    if not names:
+    return list(names)
+
+
+def required(columns: list[str]) -> list[str]:
+    if not columns:
         raise UnreadableError(
             "it looks like JSON, but holds no whole object of up to 64 KiB and "
-            f"{MAX_NESTING} levels of nesting"
+            f"{MAX_NESTING} levels of nesting. Larger ones can be taken apart with --select"
         )
-    return list(names)
+    return columns
 
 
 def rows_of(pieces: Iterable[Piece], columns: Sequence[str]) -> Iterator[Row]:
@@ -58,9 +62,19 @@ def fields_of(text: str, decoder: json.JSONDecoder = DECODER) -> dict[str, objec
     objects = text.count("{")
     if objects + text.count("[") > MAX_NESTING and _depth(value) > MAX_NESTING:
         return None
-    if value.get("type") == "Feature" and isinstance(value.get("properties"), dict):
-        value = {"id": value.get("id"), **value["properties"], "geometry": value.get("geometry")}
-    return dict(_flatten(value, "")) if objects > 1 else value
+    return flattened(lifted(value)) if objects > 1 else value
+
+
+def lifted(value: dict[str, object]) -> dict[str, object]:
+    """A GeoJSON feature's properties are its columns."""
+    properties = value.get("properties")
+    if value.get("type") == "Feature" and isinstance(properties, dict):
+        return {"id": value.get("id"), **properties, "geometry": value.get("geometry")}
+    return value
+
+
+def flattened(tree: dict[str, object]) -> dict[str, object]:
+    return dict(_flatten(tree, ""))
 
 
 def _flatten(tree: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:

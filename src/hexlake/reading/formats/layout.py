@@ -58,6 +58,8 @@ def find_layout(file: str, rows: Sequence[SampleRow], flags: ReadingFlags) -> La
         first = first_event if first_event < len(rows) else 0
         numbers = [str(n + 1) for n in range(width)]
         return Layout(numbers, rows[first][0], "columns by number" + _passed_over(first))
+    if not above and flags.select:
+        return Layout([f"column{n + 1}" for n in range(width)], rows[0][0], "no header")
     if not above:
         examples = [f"{n} = {cell}" for n, cell in enumerate(rows[0][1], start=1)]
         raise UsageError(
@@ -73,7 +75,7 @@ def find_layout(file: str, rows: Sequence[SampleRow], flags: ReadingFlags) -> La
     header = max(above, key=fitness)
     position, cells = rows[header]
     return Layout(
-        [cell.strip() for cell in cells],
+        [" ".join(cell.strip().splitlines()) for cell in cells],
         position + 1,
         f"header in row {position}" + _passed_over(header),
     )

@@ -1,9 +1,11 @@
 """Parquet."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,6 +16,9 @@ from hexlake.reading.text import is_too_large
 
 MAGIC = b"PAR1"
 
+_NO_TEXT = re.compile(r"[\0-\x08\x0e-\x1f\ufffd]")
+_UUID_BYTES = 16
+
 
 class ParquetTable:
     description = "Parquet"
@@ -21,14 +26,17 @@ class ParquetTable:
     def __init__(self, content: Content) -> None:
         self._content = content
         with self._open() as file:
-            self.columns = _flattened(file.schema_arrow.empty_table()).column_names
+            self.schema = file.schema_arrow
+            self.columns = _flattened(self.schema.empty_table()).column_names
+            stored = map(file.schema.column, range(len(file.schema.names)))
+            self._instants = {column.path for column in stored if column.physical_type == "INT96"}
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
         """A row's payload holds the columns that were asked for, as JSON."""
         position = 0
         with self._open() as file:
             for batch in file.iter_batches(16_384, columns=list(dict.fromkeys(columns))):
-                flat = _flattened(pa.Table.from_batches([batch]))
+                flat = self.with_zones(_flattened(pa.Table.from_batches([batch])))
                 for values in zip(*(_values(flat.column(c)) for c in columns), strict=True):
                     position += 1
                     named = dict(zip(columns, values, strict=True))
@@ -45,6 +53,13 @@ class ParquetTable:
         """All columns, with their own types."""
         with self._open() as file:
             yield from file.iter_batches(size)
+
+    def with_zones(self, table: pa.Table) -> pa.Table:
+        """Spark's INT96 is an instant, which Arrow takes for a local time."""
+        for index, name in enumerate(table.column_names):
+            if name in self._instants:
+                table = table.set_column(index, name, table[index].cast(pa.timestamp("us", "UTC")))
+        return table
 
     @contextmanager
     def _open(self) -> Iterator[pq.ParquetFile]:
@@ -71,4 +86,14 @@ def _values(column: "pa.ChunkedArray[Any]") -> list[Any]:
         if column.type.tz:
             column = column.cast(pa.timestamp(column.type.unit, "UTC"))
         column = column.cast(pa.string())
-    return column.to_pylist()
+    values = column.to_pylist()
+    if pa.types.is_string(column.type) or pa.types.is_primitive(column.type):
+        return values
+    return [_spelt(value) if isinstance(value, bytes) else value for value in values]
+
+
+def _spelt(value: bytes) -> str:
+    """Bytes are text without its annotation, a UUID, or another id or a point."""
+    if not _NO_TEXT.search(text := value.decode(errors="replace")):
+        return text
+    return str(UUID(bytes=value)) if len(value) == _UUID_BYTES else value.hex()

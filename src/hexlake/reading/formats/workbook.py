@@ -16,7 +16,7 @@ from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.delimited import MISSING
 from hexlake.reading.formats.layout import ROWS_SAMPLED, SampleRow, count_values, find_layout
-from hexlake.reading.table import Row, UnreadableError
+from hexlake.reading.table import EmptyFileError, Row, UnreadableError
 from hexlake.reading.text import is_too_large
 
 
@@ -105,7 +105,7 @@ def _sample(sheet: Any) -> list[SampleRow]:
 def _choose_sheet(file: str, samples: dict[str, list[SampleRow]], flags: ReadingFlags) -> str:
     filled = [name for name, rows in samples.items() if rows]
     if not filled:
-        raise UnreadableError("it is empty")
+        raise EmptyFileError(file)
     if flags.sheet is not None:
         fitting = [name for name in filled if name.casefold() == flags.sheet.casefold()]
     else:

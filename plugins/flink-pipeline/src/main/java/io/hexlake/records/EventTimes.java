@@ -7,7 +7,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,10 +33,15 @@ public record EventTimes(ZoneId zone, String dateOrder) implements Serializable 
               + " ?(?:(Z|z|UTC|GMT)|([+-])([01]\\d|2[0-3])(?::?([0-5]\\d))?)?");
   private static final Pattern NUMBER =
       Pattern.compile("\\d{9,20}([.,]\\d{1,400})?|\\d([.,]\\d{1,400})?[eE]\\+?\\d\\d?");
-  private static final Pattern ROUNDED_BY_EXCEL = Pattern.compile("\\d([.,]\\d{1,5})?E\\+\\d\\d");
+  private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d{1,5})?[eE]\\+\\d\\d");
+
+  // 20160131140005, with or without seconds and milliseconds. No epoch number of our times is so.
+  private static final Pattern ALL_DIGITS =
+      Pattern.compile("((?:19|20)\\d{6})(\\d{4}|\\d{6}|\\d{9})(?:\\.0)?");
 
   public long parse(String text) {
-    if (isShortWholeNumber(text)) {
+    boolean mayStartWithYear = text.startsWith("19") || text.startsWith("20");
+    if (!mayStartWithYear && isShortWholeNumber(text)) {
       return fromEpoch(Long.parseLong(text));
     }
     try {
@@ -45,14 +49,23 @@ public record EventTimes(ZoneId zone, String dateOrder) implements Serializable 
       if (iso.matches()) {
         return fromIso(iso);
       }
+      Matcher digits = ALL_DIGITS.matcher(text);
+      if (digits.matches()) {
+        String clock = digits.group(2).replaceFirst("(\\d{6})(\\d{3})", "$1.$2");
+        return fromSpelling(digits.group(1) + " " + clock);
+      }
       if (NUMBER.matcher(text).matches()) {
-        boolean isRounded = ROUNDED_BY_EXCEL.matcher(text).matches();
+        boolean isRounded = ROUNDED.matcher(text).matches();
         return isRounded ? NO_TIME : fromEpoch(new BigDecimal(text.replace(',', '.')));
       }
-      return TimeSpellings.parse(text, zone, dateOrder).map(EventTimes::micros).orElse(NO_TIME);
+      return fromSpelling(text);
     } catch (DateTimeException e) {
       return NO_TIME;
     }
+  }
+
+  private long fromSpelling(String text) {
+    return TimeSpellings.parse(text, zone, dateOrder).map(EventTimes::micros).orElse(NO_TIME);
   }
 
   /** Times outside 1970 to 9998 are taken for placeholders. */
@@ -115,9 +128,8 @@ public record EventTimes(ZoneId zone, String dateOrder) implements Serializable 
     if (iso.start(8) < 0 && iso.start(9) < 0) {
       return micros(local.atZone(zone).toInstant());
     }
-    int offset = 3600 * number(iso, 10) + 60 * number(iso, 11);
     return micros(
-        local.toInstant(ZoneOffset.UTC).plusSeconds("-".equals(iso.group(9)) ? offset : -offset));
+        local.toInstant(TimeSpellings.offset(iso.group(9), number(iso, 10), number(iso, 11))));
   }
 
   private static int number(Matcher iso, int group) {

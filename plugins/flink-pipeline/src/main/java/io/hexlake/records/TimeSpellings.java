@@ -31,7 +31,7 @@ final class TimeSpellings {
   private static final String CLOCK =
       "(?<hour>\\d\\d?)(?:(?<colon>[:.])(?<minute>\\d\\d?)"
           + "(?:\\k<colon>(?<second>\\d\\d?)(?:[.,:](?<fraction>\\d+))?)?)?"
-          + "(?: ?(?<half>[ap])\\.? ?m\\.?)?";
+          + "(?: ?(?<half>[ap])\\.? ?m(?![a-z]*/)\\.?)?";
   private static final String ZONE =
       "(?: ?(?<zone>[a-z]{1,5}|[a-z]+/[a-z_/-]+))?"
           + "(?: ?(?<sign>[+-])(?<hours>\\d\\d?)(?::?(?<minutes>[0-5]\\d))?"
@@ -81,6 +81,13 @@ final class TimeSpellings {
     return fraction == null ? 0 : 1000 * Integer.parseInt(fraction + "000000", 0, 6, 10);
   }
 
+  /** No zone lies outside -12:00 to +14:00. The sign is null for UTC. */
+  static ZoneOffset offset(String sign, int hours, int minutes) {
+    int total = ("-".equals(sign) ? -1 : 1) * (60 * hours + minutes);
+    require(total >= -12 * 60 && total <= 14 * 60);
+    return ZoneOffset.ofTotalSeconds(60 * total);
+  }
+
   private LocalDate date(String order) {
     if (part("first") == null) {
       return LocalDate.of(fullYear(part("year")), month(part("month")), number("day"));
@@ -116,6 +123,8 @@ final class TimeSpellings {
     int hour = number("hour");
     String half = part("half");
     require(half == null ? part("minute") != null : hour <= 12);
+    // A number has lost a zero: 14.3 was 14.30, or is 14.3 hours.
+    require(!".".equals(part("colon")) || part("minute").length() == 2 || part("second") != null);
     if (half != null) {
       hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
     }
@@ -126,11 +135,8 @@ final class TimeSpellings {
     String name = part("zone");
     boolean isUtc = name != null && UTC_NAMES.contains(name.toUpperCase(Locale.ROOT));
     if (part("sign") != null) {
-      require((name == null || isUtc) && number("hours") < 24);
-      int offset = 3600 * number("hours") + 60 * number("minutes");
-      return local
-          .toInstant(ZoneOffset.UTC)
-          .plusSeconds(part("sign").equals("-") ? offset : -offset);
+      require(name == null || isUtc);
+      return local.toInstant(offset(part("sign"), number("hours"), number("minutes")));
     }
     if (name == null || isUtc) {
       return local.atZone(isUtc ? ZoneOffset.UTC : usual).toInstant();

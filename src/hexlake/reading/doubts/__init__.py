@@ -1,0 +1,1 @@
+"""What looks wrong in a file that could be read, and what would settle it."""

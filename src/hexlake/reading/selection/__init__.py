@@ -1,0 +1,1 @@
+"""`--select`: a DuckDB query between a file and its reader."""
