@@ -14,7 +14,10 @@ from hexlake.reading.content import Content
 from hexlake.reading.table import MAX_RECORD_BYTES
 
 # Those that docs/loading.md names.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+)
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
 
 
@@ -82,7 +85,8 @@ def _checked(encoding: str) -> str:
 
 def _encoding_of(sample: bytes) -> str:
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
-    return (found["encoding"] or "UTF-8").replace("utf", "UTF").removesuffix("-SIG")
+    name = found["encoding"]
+    return "UTF-8" if name in (None, "ascii", "UTF-8-SIG") else str(name).replace("utf", "UTF")
 
 
 def _telling_part(content: Content) -> bytes:

@@ -70,11 +70,11 @@ def _parts_of_the_time(file: EventFile, texts: _Texts) -> Iterator[str]:
     has_local_times = any(file.local_times)
     for column, values in texts.items():
         if {value.upper() for value in values} <= {"AM", "PM"}:
-            yield f"{column} has AM or PM, and is not read. Join it to {mapping.time} with --select."
+            yield f"{column} has AM or PM, and is not read. Add it with --select."
         elif has_local_times and _are_other_zones(column, values, file.flags.timezone):
             yield (
-                f"{column} has time zones, such as {min(values)}, and is not read. Give --timezone, "
-                f"or join it to {mapping.time} with --select."
+                f"{column} has time zones, such as {min(values)}, and is not read. Give "
+                f"--timezone, or join it to {mapping.time} with --select."
             )
         elif _completes(column, values, [str(row[mapping.time]) for row in file.first_rows]):
             yield f"{column} seems to be part of the time, and is not read. Add it with --select."
