@@ -74,9 +74,8 @@ def test_trinos_driver_as_a_bi_tool_uses_it(lake):
     lines = through_jdbc(lake, "trino")
     assert lines[:3] == [f"cell {CELL}", "instant 2024-03-01T10:00:00Z", "nothing null"]
     *tables, remark = lines[3:-3]
-    assert sorted(tables) == [
-        f"table {name}" for name in ("counts", "coverage", "features", "schema_info")
-    ]
+    names = ("counts", "coverage", "features", "features_on_demand", "schema_info")
+    assert sorted(tables) == [f"table {name}" for name in names]
     assert "No row means zeros" in remark
     assert lines[-3:] == ["column bigint H3 cell", "prepared 1 it's", "cancelled"]
 
