@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stderr
 from datetime import UTC, datetime
 from functools import partial
 
@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hexlake.base.period import Period
+from hexlake.config.project import Project
 from hexlake.reading.flags import ReadingFlags
-from hexlake.reading.inputs import find_contents
+from hexlake.reading.inputs import find_contents, named_files
+from hexlake.reading.intake import Intake
 from hexlake.reading.records import EventFile, open_files
 
 NAMES = ["timestamp", "Latitude", "LON", "driver_id", "product"]
@@ -93,3 +95,15 @@ def read_records(path, **flags):
         opener = partial(EventFile, flags=ReadingFlags(**flags), scratch=scratch)
         files = open_files(find_contents([path], scratch), opener)
         return [record for file in files for record in file.records(Period())]
+
+
+def survey_of(folder, content=None, **flags):
+    """The records of this content, or else of the folder, and what `load` warns of or advises."""
+    if content is not None:
+        (folder / "events").write_bytes(content if isinstance(content, bytes) else content.encode())
+    inputs, records, said = named_files([folder]), [], io.StringIO()
+    intake = Intake(Project.find(), inputs, ReadingFlags(**flags), side="demand")
+    with redirect_stderr(said):
+        intake.read(lambda _source, record: records.append(record), yes=True)
+    warnings = [line for line in said.getvalue().splitlines() if line.startswith("Warning")]
+    return records, "\n".join(warnings + [line for s in intake.surveys for line in s.advice])

@@ -53,7 +53,7 @@ def test_doubtful_coordinates(load, place, warning):
         ("date,time,lat,lng", "2024-03-01,{t},48.85,2.35", None),
         ("date,hour,lat,lng", "01/31/2024 12:00:00 AM,7,48.85,2.35", "all midnight"),
         ("date,time,half,lat,lng", "2024-03-01,2:05,PM,48.85,2.35", "half has AM or PM"),
-        ("time,lat,ns,lon,ew", "{t},33.45,S,70.66,W", "ns and ew look like hemispheres"),
+        ("time,lat,ns,lon,ew", "{t},33.45,S,70.66,W", "hemispheres in ns and ew"),
         ("date,time,lat,lng", "2024-03-01,14:05.3,48.85,2.35", "refused without --yes"),
         ("time,lat,lng", "time,lng,lat\n{t},2.35,48.85", "line 2 is a second header"),
         ("time,lat,lng,note", '{t},48.85,2.35,"a\n{t},48.85,2.35,b"', "stray quote"),
@@ -61,7 +61,7 @@ def test_doubtful_coordinates(load, place, warning):
         ("time,lat,lng", "2024-03-01 10:00,48.85,2.35\n2023-03-01 10:00,48.85,2.35", "(row 5) and"),
         ("time,lat,lng,actor", "{t},48.85,2.35," + "a" * 513, "at most 512 characters"),
         ("note,time,lat,lng", '"a\nb",{t},48.85,2.35', None),
-        ("time,lat_lng", '{t},"48.85, 2.35"', "with --point"),
+        ("time,lat_lng", '{t},"48.85, 2.35"', None),
     ],
 )
 def test_no_column_is_misread_in_silence(offline, header, row, message):

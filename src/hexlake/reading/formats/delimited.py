@@ -46,7 +46,7 @@ class DelimitedTable:
         rows = _records(sample, self._separator)
         layout = find_layout(file, [row for row in rows if any(row[1])] or rows, flags)
         events = [(number, cells) for number, cells in rows if number >= layout.start]
-        self._first_data_line = events[0][0] if events else sample[-1].number + 1
+        self._first_data_line = layout.start
         self.columns = [""] * self._has_row_names(layout.columns, events) + layout.columns
         # Spreadsheets leave separators after the last name, and not always after the last value.
         self._fewest_fields = max((n + 1 for n, name in enumerate(self.columns) if name), default=0)
@@ -181,7 +181,9 @@ def _records(sample: Sequence[Line], separator: str) -> list[SampleRow]:
             ahead = (each.text for each in sample[index : index + _HEADER_LINES])
             whole, count = _first_record(ahead, separator)
             cells, taken = (whole, count) if whole and count > 1 else (cells, 1)
-        rows.append((line.number, cells))
+        # A header is numbered by its last line, so that the events begin after it.
+        numbered = line if taken == 1 or count_values(cells) > 1 else sample[index + taken - 1]
+        rows.append((numbered.number, cells))
         index += taken
     return rows
 

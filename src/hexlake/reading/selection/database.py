@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import duckdb.func
 import h3.api.basic_int as h3
 import pyarrow as pa
 
@@ -109,7 +110,7 @@ def _batches(table: Table, width: int) -> Iterator[pa.Table]:
     size = 0
 
     def batch() -> pa.Table:
-        columns = [[row[n] for row in rows] for n in range(width + 1)]
+        columns = {name: [row[n] for row in rows] for n, name in enumerate(types)}
         return pa.table(columns, schema=pa.schema(types))
 
     for row in _split_rows(table):
@@ -131,8 +132,9 @@ def _stage(database: duckdb.DuckDBPyConnection, batches: Iterator[pa.Table]) -> 
 def _stage_typed(database: duckdb.DuckDBPyConnection, table: ParquetTable) -> list[str]:
     def batches() -> Iterator[pa.Table]:
         position = 1
-        for batch in chain([table.schema.empty_table()], table.batches(_BATCH_ROWS)):
-            columns = table.with_zones(pa.table(batch)).columns
+        parts = (pa.Table.from_batches([batch]) for batch in table.batches(_BATCH_ROWS))
+        for batch in chain([table.schema.empty_table()], parts):
+            columns = table.with_zones(batch).columns
             positions = pa.array(range(position, position + len(batch)), pa.int64())
             names = ["position", *(f"c{n}" for n in range(len(columns)))]
             yield pa.table([positions, *columns], names=names)
@@ -180,7 +182,7 @@ def _add_cell_functions(database: duckdb.DuckDBPyConnection) -> None:
         cell = parse_cell((text or "").strip())
         return None if cell is None else list(h3.cell_to_latlng(cell))
 
-    types: Any = ["VARCHAR"], "DOUBLE[]"
-    database.create_function("centre", centre, *types, null_handling="special")
+    nulls = duckdb.func.FunctionNullHandling.SPECIAL
+    database.create_function("centre", centre, ["VARCHAR"], "DOUBLE[]", null_handling=nulls)
     for number, part in enumerate(("lat", "lng"), start=1):
         database.execute(f"CREATE MACRO h3_cell_to_{part}(cell) AS centre(cell::VARCHAR)[{number}]")

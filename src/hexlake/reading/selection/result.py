@@ -62,11 +62,11 @@ class SelectedTable(ParquetTable):
         super().__init__(Content(name, lambda: result.open("rb"), result.stat().st_size))
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
-        previous, extra = None, self._last_position
+        previous, extra = 0, self._last_position
         with pq.ParquetFile(self._origins) as file:
-            origins = (each for batch in file.iter_batches() for each in batch[0].to_pylist())
+            origins = (n or 0 for batch in file.iter_batches() for n in batch[0].to_pylist())
             for origin, row in zip(origins, super().rows(columns), strict=True):
-                is_first = origin not in (None, previous)
+                is_first = origin not in (0, previous)
                 extra += not is_first
                 payload = f'{{"source_row": {origin or "null"}, {row.payload[1:]}'
                 yield row._replace(position=origin if is_first else extra, payload=payload)
