@@ -145,6 +145,35 @@ def test_every_record_ends_in_one_table_with_its_line(lake):
 
 
 @pytest.mark.slow
+def test_a_query_over_a_file_is_a_reading_flag(lake):
+    events = [Event(at(f"10:0{minute}"), 48.85, 2.35) for minute in range(3)]
+    lines = [f"2024,3,1,10,{minute},488500000,23500000" for minute in range(3)]
+    path = lake.folder / "parts.csv"
+    path.write_text("\n".join(["y,m,d,h,n,latE7,lngE7", *lines, "2024,3,1,10,3,990000000,1"]))
+    query = (
+        "SELECT make_timestamp(y, m, d, h, n, 0) AS time, "
+        "latE7 / 1e7 AS lat, lngE7 / 1e7 AS lng FROM file ORDER BY random()"
+    )
+    command = ["load", path, "--side", "demand", "--select"]
+    lake.run(*command, query)
+    assert "stored by an earlier load" in lake.run(*command, query).stdout
+    assert "Add --replace" in lake.run(*command, f"{query} LIMIT 9", status=1).stderr
+    assert_holds(lake, events)
+    assert lake.query("select position from events order by event_time") == [(2,), (3,), (4,)]
+    assert lake.query(
+        "select position, reason, json_extract_scalar(payload, '$.source_row') from rejected_events"
+    ) == [(5, "bad_coordinates", "5")]
+
+    folder = lake.folder / "labels" / "dt=2024-03-01"
+    folder.mkdir(parents=True)
+    (folder / "part-0.csv").write_text("clock,latE7\n10:02:45,488500000\n")
+    query = "SELECT dt || ' ' || clock AS time, latE7 / 1e7 AS lat, 2.35 AS lng FROM file"
+    lake.run("training-set", "labels", "--select", query, "--out", "set.parquet")
+    (row,) = pq.read_table(lake.folder / "set.parquet").to_pylist()
+    assert (row["features_window_end"], row["demand_ring0_1min"]) == (at("10:02"), 1)
+
+
+@pytest.mark.slow
 def test_a_killed_load_is_completed_by_running_it_again(lake):
     events = traffic(4, at("10:00"), 20, 60, actors=0)
     command = ["load", lake.write("events.csv", events), "--side", "demand"]

@@ -184,8 +184,9 @@ def test_bytes_that_are_no_text_are_an_id(read):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_late_letter_tells_the_encoding(read, encoding):
-    content = lines("time,lat,lng,product", *["{t},{p},x"] * 40_000, "{t},{p},café")
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+def test_a_late_letter_tells_the_encoding(read, encoding, end):
+    content = lines("time,lat,lng,product", *["{t},{p},x"] * 40_000, "{t},{p},café") + end
     assert read(content.encode(encoding))[-1].product == "café"
 
 

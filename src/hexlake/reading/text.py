@@ -18,7 +18,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
 )
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff].*\n?")
 
 
 class Line(NamedTuple):
@@ -91,7 +91,10 @@ def _encoding_of(sample: bytes) -> str:
 
 def _telling_part(content: Content) -> bytes:
     """It ends with the first line beyond ASCII, so that damage further on costs only its row."""
-    for block in content.blocks():
-        if not block.isascii() and (found := _BEYOND_ASCII.search(block)):
-            return block[: found.end()]
+    blocks = content.blocks()
+    for block in blocks:
+        if not block.isascii():
+            # Without what follows it, a last letter of Windows-1252 passes for cut-off UTF-8.
+            sample = block + next(blocks, b"\n")
+            return sample[: next(_BEYOND_ASCII.finditer(sample)).end()]
     return content.start(4096)
