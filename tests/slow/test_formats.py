@@ -44,7 +44,7 @@ def test_formats_give_the_same_events_across_new_schemas_and_an_outage(lake, reg
     first, second = (
         {
             "demand": formats.framed_avro(client, version),
-            "supply": formats.framed_protobuf(client, lake.folder, version),
+            "supply": formats.framed_protobuf(registry, lake.folder, version),
             "framed": formats.framed_json(client),
         }
         for version in (1, 2)

@@ -118,15 +118,24 @@ def bare_protobuf(folder):
     return lambda *parts: json_format.ParseDict(ping(*parts), kind()).SerializeToString()
 
 
-def framed_protobuf(client, folder, version):
-    kind = protobuf_class(folder, version)
+def framed_protobuf(registry, folder, version):
+    """Version 1 is registered as Python does it, and 2 as source, as Java's serialiser does."""
+    kind, client = protobuf_class(folder, version), registry.client()
     serialise = _for_topic(ProtobufSerializer(kind, client), "protobuf")
-    extra = {"extra": _PROTOBUF_EXTRA} if version == 2 else {}
-    return lambda *parts: serialise(json_format.ParseDict(ping(*parts) | extra, kind()))
+    if version == 1:
+        return lambda *parts: serialise(json_format.ParseDict(ping(*parts), kind()))
+    source, file = _PING % _LATER_FIELDS, kind.DESCRIPTOR.file
+    registry.descriptors = {source: file.serialized_pb, _PLACE: file.dependencies[-1].serialized_pb}
+    client.register_schema("place-source", Schema(_PLACE, "PROTOBUF"))
+    references = [SchemaReference("place.proto", "place-source", 1)]
+    number = client.register_schema("ping-source", Schema(source, "PROTOBUF", references))
+    frame, extra = b"\0" + number.to_bytes(4), {"extra": _PROTOBUF_EXTRA}
+    return lambda *parts: frame + serialise(json_format.ParseDict(ping(*parts) | extra, kind()))[5:]
 
 
 def framed_json(client):
-    serialise = _for_topic(JSONSerializer('{"title": "Ping", "type": "object"}', client), "json")
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Ping"}
+    serialise = _for_topic(JSONSerializer(json.dumps(schema | {"type": "object"}), client), "json")
     return lambda *parts: serialise(ping(*parts))
 
 

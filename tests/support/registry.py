@@ -1,6 +1,7 @@
 """Apicurio's schema registry, behind a front that asks for a certificate and a password."""
 
 import base64
+import json
 import ssl
 import tarfile
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ class Front(ThreadingHTTPServer):
     def __init__(self, cluster):
         super().__init__(("127.0.0.1", 0), _Forwarding)
         self.cluster, self.is_down = cluster, False
+        #: By Protobuf source. Confluent's interface gives these, whereas Apicurio garbles them.
+        self.descriptors = {}
         self.behind = cluster.url("registry") + _CONFLUENTS_INTERFACE
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=cluster.folder / "ca.pem")
         tls.load_cert_chain(cluster.folder / "server.pem")
@@ -56,12 +59,18 @@ class _Forwarding(BaseHTTPRequestHandler):
         elif self.server.is_down:
             self.send_error(503)
         else:
-            answer = httpx.get(self.server.behind + self.path, trust_env=False)
+            path = self.path.removesuffix("?format=serialized")
+            answer = httpx.get(self.server.behind + path, trust_env=False)
+            body = answer.json()
+            if self.path != path:
+                descriptor = self.server.descriptors[body["schema"]]
+                body["schema"] = base64.b64encode(descriptor).decode()
+            content = json.dumps(body).encode()
             self.send_response(answer.status_code)
             self.send_header("Content-Type", answer.headers["Content-Type"])
-            self.send_header("Content-Length", len(answer.content))
+            self.send_header("Content-Length", len(content))
             self.end_headers()
-            self.wfile.write(answer.content)
+            self.wfile.write(content)
 
 
 def _install(folder):

@@ -4,5 +4,5 @@ WHERE
     AND file_key NOT IN (
         SELECT file_key FROM (
             ${files}
-        )
+        ) AS live
     );

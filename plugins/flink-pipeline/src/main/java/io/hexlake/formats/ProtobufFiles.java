@@ -103,8 +103,9 @@ final class ProtobufFiles {
   private static FileDescriptorProto decoded(String schema) {
     try {
       return FileDescriptorProto.parseFrom(Base64.getDecoder().decode(schema));
-    } catch (InvalidProtocolBufferException e) {
-      throw new IllegalArgumentException("The schema is no Protobuf descriptor", e);
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "The registry does not give it as a descriptor. Set the side's descriptor_file.", e);
     }
   }
 

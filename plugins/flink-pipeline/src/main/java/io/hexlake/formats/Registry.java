@@ -81,11 +81,10 @@ public final class Registry {
 
   /** Null where the registry says that it has none. Protobuf comes as a descriptor in base64. */
   Entry find(int id, boolean isProtobuf) throws UnavailableException {
-    String query = isProtobuf ? "?format=serialized" : "";
     try {
-      SchemaString found = get("/schemas/ids/" + id + query);
+      SchemaString found = get("/schemas/ids/" + id, isProtobuf);
       Map<String, String> references = new LinkedHashMap<>();
-      addReferences(found, query, references);
+      addReferences(found, isProtobuf, references);
       String type = Objects.requireNonNullElse(found.getSchemaType(), "AVRO");
       return new Entry(type, found.getSchemaString(), references);
     } catch (RestClientException e) {
@@ -98,18 +97,31 @@ public final class Registry {
     }
   }
 
-  private void addReferences(SchemaString schema, String query, Map<String, String> references)
+  private void addReferences(
+      SchemaString schema, boolean isProtobuf, Map<String, String> references)
       throws IOException, RestClientException {
     for (SchemaReference reference :
         Objects.requireNonNullElse(schema.getReferences(), List.<SchemaReference>of())) {
       if (!references.containsKey(reference.getName())) {
         String subject = URLEncoder.encode(reference.getSubject(), UTF_8).replace("+", "%20");
         SchemaString other =
-            get("/subjects/%s/versions/%d%s".formatted(subject, reference.getVersion(), query));
-        addReferences(other, query, references);
+            get("/subjects/%s/versions/%d".formatted(subject, reference.getVersion()), isProtobuf);
+        addReferences(other, isProtobuf, references);
         references.put(reference.getName(), other.getSchemaString());
       }
     }
+  }
+
+  /**
+   * Only Protobuf source is asked for again as a descriptor. Apicurio keeps a schema in the form in
+   * which it was registered, and fails when asked to convert any other.
+   */
+  private SchemaString get(String path, boolean isProtobuf)
+      throws IOException, RestClientException {
+    SchemaString found = get(path);
+    boolean isSource =
+        "PROTOBUF".equals(found.getSchemaType()) && found.getSchemaString().contains(";");
+    return isProtobuf && isSource ? get(path + "?format=serialized") : found;
   }
 
   private SchemaString get(String path) throws IOException, RestClientException {
