@@ -42,6 +42,12 @@ READ = {
     "the filler of Access": apart("2023-07-14", "1899-12-30 00:05:09"),
     "a duration of pandas": apart("2023-07-14", "0 days 00:05:09"),
     "past midnight": apart("20230713", "24:05:09"),
+    "past midnight in a cell that shows no days": as_xlsx(
+        lambda workbook: setattr(workbook["Trips"]["B2"], "number_format", "hh:mm:ss"),
+        Trips=[["date", "time", "lat", "lng"], ["2023-07-13", 1 + 309 / 86400, 52.52, 13.405]],
+    ),
+    "a nested pair that names its order": as_json([{"position": {"time": T, "LatLng": PLACE}}]),
+    "a pair whose name has both words": f'time,pickup_lat_lng\n{T},"{PLACE}"',
     "past midnight in a workbook": as_xlsx(
         Trips=[
             ["date", "time", "lat", "lng"],
@@ -175,6 +181,13 @@ def test_a_clock_of_digits_is_as_wide_as_the_widest_in_its_column(read):
 def test_hours_past_midnight_follow_the_clock_across_daylight_saving(read):
     [record] = read(apart("2023-03-25", "28:00").encode(), timezone="Europe/Berlin")
     assert record.event_time == datetime(2023, 3, 26, 2, tzinfo=UTC)
+
+
+def test_a_day_may_be_a_local_midnight_with_a_zone(tmp_path):
+    day = pandas.Timestamp("2023-07-14", tz="Europe/Paris")
+    content = as_parquet({"date": [day], "time": ["02:05:09"], "lat": [52.52], "lng": [13.405]})
+    [event], _ = survey_of(tmp_path, content, timezone="Europe/Paris")
+    assert event.event_time == TIME
 
 
 def test_bytes_that_are_no_text_are_an_id(read):

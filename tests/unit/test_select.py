@@ -154,3 +154,15 @@ def test_what_a_query_may_not_do(read, tmp_path, query, message):
     with pytest.raises(UsageError, match=message):
         read(MESSY, select=query.format(folder=tmp_path))
     assert not (tmp_path / "copy.csv").exists()
+
+
+def test_ids_that_look_like_fractions_stay_text(tmp_path):
+    content = f"time,lat,lng,driver_id,product\n{T},1.50,2.5,12.1,1.10\n{T},1.50,2.5,12.10,1.1"
+    events, _ = survey_of(tmp_path, content, select="SELECT * FROM file WHERE lat > 1")
+    assert [(e.actor_id, e.product) for e in events] == [("12.1", "1.10"), ("12.10", "1.1")]
+
+
+def test_the_query_to_start_from_has_the_time_and_nested_fields(tmp_path):
+    content = as_json([{"a": 1, "b": 2, "c": {"lat": 1.5, "lng": 2.5}, "seen": EPOCH}])
+    with pytest.raises(HexlakeError, match=r"SELECT seen, a, b, c\.lat, c\.lng FROM file"):
+        survey_of(tmp_path, content)

@@ -185,7 +185,7 @@ def _uses_point(columns: Sequence[str], flags: ReadingFlags) -> bool:
 
 
 def _point_order(column: str, flags: ReadingFlags) -> PointOrder:
-    is_named_so = not flags.point and plain(column).startswith("latl")
+    is_named_so = not flags.point and re.search(r"latl(ng|ong?)$", plain(column))
     return flags.point_order or (PointOrder.LAT_LNG if is_named_so else PointOrder.LNG_LAT)
 
 
@@ -199,6 +199,9 @@ def _candidates(part: str, columns: Sequence[str], flags: ReadingFlags) -> list[
         if GEOJSON_POINT in columns:
             return [GEOJSON_POINT]
     found = usual_columns(part, columns)
+    if part == "point":
+        # Such as position.timestamp.
+        found = [column for column in found if not usual_columns("time", [column])] or found
     if part in ("lat", "lng"):
         # Open-data portals repeat the coordinates within a column `location`.
         found = [column for column in found if not column.startswith("location.")] or found

@@ -45,11 +45,13 @@ class DayAndClock:
     def _day(self, value: object) -> str:
         if isinstance(value, date):
             return f"{value:%Y-%m-%d}"
-        text = str(value).strip()
-        if _EPOCH.fullmatch(text) and (instant := TimeParser(UTC).parse(text)):
+        text = _MIDNIGHT.sub("", str(value).strip())
+        # Parquet keeps a local midnight as its instant in UTC.
+        is_instant = _EPOCH.fullmatch(text) or text.endswith("Z")
+        if is_instant and (instant := TimeParser(UTC).parse(text)):
             both = (instant.astimezone(zone) for zone in (UTC, self._zone))
             return next((f"{each:%Y-%m-%d}" for each in both if each.time() == time()), text)
-        return _MIDNIGHT.sub("", text).removesuffix(".0")
+        return text.removesuffix(".0")
 
     @cached_property
     def _clock_digits(self) -> int:

@@ -52,7 +52,7 @@ _USUAL = {
     "product": (_is("product"), _is("productid productname producttype")),
 }
 
-_ACTORS = "(actor|driver|vehicle|courier|taxi|rider|user|customer|device|order)"
+_ACTORS = "(actor|driver|vehicle|courier|taxi|rider|user|customer|device|order|bike|scooter|truck)"
 
 # These fit less surely, and count only where no usual name is found.
 _LIKELY = {
@@ -60,10 +60,10 @@ _LIKELY = {
     "date": (_is_like(r".*date|dt|ds"),),
     "lat": (_is_like(r".*latitude.*|.*lat(deg|dd)?"), lambda column: column.endswith(".y")),
     "lng": (
-        _is_like(r".*longitude.*|(?!latl).*(lng|lon|long)(deg|dd)?"),
+        _is_like(r".*longitude.*|(?!.*latl).*(lng|lon|long)(deg|dd)?"),
         lambda column: column.endswith(".x"),
     ),
-    "point": (_is_like(r"latl(ng|ong?)|l(ng|ong?)lat|.*(point|geom|geometry|geog|location)"),),
+    "point": (_is_like(r".*(latl(ng|ong?)|l(ng|ong?)lat|point|geom|geometry|geog|location)"),),
     "actor": (_is_like(rf"{_ACTORS}|.*{_ACTORS}(id|uuid|guid|key|no|number)"),),
     "product": (_is_like(r".*product(id|name|type|code|key)?"),),
 }

@@ -22,7 +22,7 @@ def advice(survey: Survey) -> Iterator[str]:
     if "malformed" in survey.rejected and survey.file.format.startswith("CSV"):
         yield (
             "A row must have as many fields as the header. Numbers with decimal commas need "
-            "quotes, or another separator. --separator names one."
+            "quotes, or another separator. --separator names one, and --encoding another encoding."
         )
     if "bad_time" in survey.rejected:
         yield _time_advice(survey.file)
@@ -49,7 +49,7 @@ def _time_advice(file: EventFile) -> str:
     if re.fullmatch(r"\d{1,4}(\.0)?|\d{6}", text) and not file.flags.time_format:
         return (
             f"If {text} is a time of day, name the day's column with --date, and give a "
-            "--time-format such as '%Y-%m-%d %H%M'."
+            "--time-format that spells that day and then the time, such as '%Y-%m-%d %H%M'."
         )
     clocks = [c for row in file.first_rows[:1] for c, value in row.items() if is_time_of_day(value)]
     if clocks and not file.mapping.date:

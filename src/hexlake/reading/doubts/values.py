@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC
 
 from hexlake.base.times import TimeParser
+from hexlake.reading.flags import PointOrder
 from hexlake.reading.names import plain
 from hexlake.reading.places import is_bare_pair
 from hexlake.reading.records import EventFile
@@ -29,7 +30,7 @@ def value_doubts(file: EventFile) -> Iterator[str]:
     if mapping.point and not (file.flags.point_order or file.flags.cell_column):
         parent, name = mapping.point.removesuffix("coordinates"), plain(mapping.point)
         is_geojson = parent != mapping.point and f"{parent}type" in file.table.columns
-        is_named = name.endswith("lat") or (name.startswith("latl") and not file.flags.point)
+        is_named = name.endswith("lat") or mapping.point_order == PointOrder.LAT_LNG
         values = file.first_values(mapping.point)
         if values and is_bare_pair(values[0]) and not (is_geojson or is_named):
             pair = values[0] if isinstance(values[0], str) else str(values[0]).replace("'", "")

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
@@ -87,6 +88,10 @@ def _saved_value(cell: Any) -> object:
     # An id that is shown as 007 is stored as 7.
     if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
         return str(value).zfill(len(cell.number_format))
+    # A time of day from 24:00 on comes as one of a spreadsheet's first days.
+    is_early = isinstance(value, datetime) and value.year == 1900
+    if is_early and not re.search("[dy]", cell.number_format, re.IGNORECASE):
+        return value - datetime.fromisoformat("1899-12-31")
     return value
 
 

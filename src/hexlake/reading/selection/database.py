@@ -16,6 +16,7 @@ from hexlake.reading.formats.json_document import JsonDocumentTable
 from hexlake.reading.formats.json_lines import JsonLinesTable
 from hexlake.reading.formats.json_objects import lifted
 from hexlake.reading.formats.parquet import ParquetTable
+from hexlake.reading.names import fitting_columns, words
 from hexlake.reading.places import parse_cell
 from hexlake.reading.selection.examples import quoted
 from hexlake.reading.table import Row, Table
@@ -153,8 +154,16 @@ def _stage_text(database: duckdb.DuckDBPyConnection, table: Table) -> list[str]:
         tests = (f"bool_and(regexp_full_match({value}, '{p}'))" for p in _TEXT_TYPES.values())
         [fits] = database.execute(f"SELECT {', '.join(tests)} FROM staged").fetchall()
         kind = next((k for k, fit in zip(_TEXT_TYPES, fits, strict=True) if fit), "VARCHAR")
+        if kind == "DOUBLE" and _is_a_name(name):
+            kind = "VARCHAR"
         columns.append(f"{value}::{kind} AS {quoted(name or f'column{n + 1}')}")
     return columns
+
+
+def _is_a_name(column: str) -> bool:
+    """In such a column, 12.1 is not 12.10."""
+    is_part = any(fitting_columns(part, [column]) for part in ("actor", "product"))
+    return is_part or "id" in words(column)
 
 
 def _object_fields(database: duckdb.DuckDBPyConnection, source: str) -> str:

@@ -45,13 +45,12 @@ def select_advice(
     if flags.select is not None or flags.are_numbers:
         return ""
     first = {name: value for row in reversed(rows) for name, value in row.items() if value}
-    if query := _Examples(table, first).query():
+    examples = _Examples(table, first)
+    if query := examples.query():
         return f"A query can reshape the rows, as in {as_flag(query)}"
     if not or_any:
         return ""
-    names = ", ".join(map(identifier, filter(None, table.columns[:4])))
-    query = f"SELECT {names} FROM file"
-    return f"Where a part must be computed, start from {as_flag(query)}"
+    return f"Where a part must be computed, start from {as_flag(examples.plain_query())}"
 
 
 class _Examples:
@@ -71,6 +70,11 @@ class _Examples:
         replaced = [c for c in self._columns if re.search(rf"(?i) AS {re.escape(c)}(,|$)", added)]
         rest = f" EXCLUDE ({', '.join(replaced)})" * bool(replaced)
         return f"SELECT {added}, {'file.*' if source else '*'}{rest} FROM file{source}"
+
+    def plain_query(self) -> str:
+        """Of a few columns, among them the first with times."""
+        columns = dict.fromkeys([*self._times(self._first)[:1], *self._table.columns[:4]])
+        return f"SELECT {', '.join(map(self._sql, filter(None, columns)))} FROM file"
 
     def _unnested(self) -> str | None:
         lists = {c: self._first[c] for c in self._columns if isinstance(self._first[c], list)}

@@ -15,6 +15,7 @@ import java.util.Map;
  * an edge into the next band, and at last out of the longest window.
  */
 final class SlidingCounts {
+  @SuppressWarnings("ArrayRecordComponent") // the bands are shared, and entries never compared
   private record Entry(long minute, long[] bands, int firstLayer, long amount) {}
 
   private final FeatureSet features;
