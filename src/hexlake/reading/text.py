@@ -18,7 +18,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
 )
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff].*\n?")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
 
 
 class Line(NamedTuple):
@@ -94,7 +94,8 @@ def _telling_part(content: Content) -> bytes:
     blocks = content.blocks()
     for block in blocks:
         if not block.isascii():
-            # Without what follows it, a last letter of Windows-1252 passes for cut-off UTF-8.
-            sample = block + next(blocks, b"\n")
-            return sample[: next(_BEYOND_ASCII.finditer(sample)).end()]
+            # With nothing after it, a letter of Windows-1252 passes for cut-off UTF-8. The
+            # lengths that are added leave the wide encodings whole.
+            sample = block + next(blocks, b"" if block[-1:].isascii() else b"\n\n")
+            return sample[: next(_BEYOND_ASCII.finditer(sample)).end() + 4]
     return content.start(4096)
