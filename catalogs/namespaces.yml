@@ -2,8 +2,7 @@
 # A running stream follows an edit within a minute. Only `hexlake maintain` removes anything.
 #
 # A product belongs to the namespace with the longest prefix of its name. A length of time is
-# `forever`, or a number with h, d, w or y. Whatever a namespace leaves out is `forever`,
-# except `counts`, which then stay as long as the events, features or rollups that stay longest.
+# `forever`, or a number with h, d, w or y. Whatever a namespace leaves out is `forever`.
 namespaces:
   default:
     prefixes: [""]

@@ -174,8 +174,12 @@ def test_a_stopped_stream_goes_on_with_its_windows_in_an_updated_folder(upgraded
     lake = Lake(original.home, original.schema, tmp_path / "project")
     lake.env = original.env
     shutil.copytree(original.folder, lake.folder, ignore=shutil.ignore_patterns("home"))
-    assert "Merge" not in lake.run("init", ".", "--update").stdout
-    assert (lake.folder / "sql/pipeline/features/1_minute_counts.sql").read_text()[:7] == "-- Ours"
+    assert lake.run("init", ".", "--update").stdout.count("Merge") == 1
+    step = lake.folder / "sql/pipeline/features/1_minute_counts.sql"
+    newer = step.with_suffix(".sql.new")
+    assert step.read_text().startswith("-- Ours")
+    step.write_text(f"-- Ours\n{newer.read_text()}")
+    newer.unlink()
     lake.run("check")
 
     stream = Stream(lake)
