@@ -37,7 +37,9 @@ def measure(city_count: int, minutes: int, labels: int, labels_for_memory: int) 
         say(f"  {labels_for_memory:,} labels")
         _write_labels(bench.folder / "many.parquet", load, minutes, labels_for_memory)
         many_seconds, peak = _with_peak_memory(bench, "many.parquet")
-        share = _compacted_bytes(bench, "packed_counts") / _compacted_bytes(bench, "features")
+        say(f"  {many_seconds:.0f} s, with at most {peak / 1e6:.0f} MB")
+        bench.run("maintain")
+        share = _bytes(bench, "packed_counts") / _bytes(bench, "features")
     rows: list[list[object]] = [
         [f"{labels:,} labels in {kind}", program, round(seconds[kind], 1)]
         for kind in _FORMATS
@@ -71,6 +73,7 @@ def _train(
     for kind in _FORMATS:
         _write_labels(bench.folder / f"labels.{kind}", load, minutes, labels)
         seconds[kind] = seconds_of(bench, "training-set", f"labels.{kind}", "--out", "set.parquet")
+        say(f"  {labels:,} labels in {kind}: {seconds[kind]:.1f} s")
         digests.append(_digest(bench.folder / "set.parquet"))
     return seconds, digests
 
@@ -126,6 +129,5 @@ def _with_peak_memory(bench: Bench, labels: str) -> tuple[float, int]:
     return running.result(), 1024 * peak
 
 
-def _compacted_bytes(bench: Bench, table: str) -> int:
-    bench.query(f"ALTER TABLE {table} EXECUTE optimize")
+def _bytes(bench: Bench, table: str) -> int:
     return int(bench.query(f'SELECT SUM(file_size_in_bytes) FROM "{table}$files"')[0][0])
