@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -54,6 +54,11 @@ _PROTOBUF = """
     }
 """
 _FRAME = b"\0\0\0\0\1"
+
+_TOPIC_FILE = "sql/pipeline/stream/records.sql"
+
+# A compiled plan takes every table of the lake's catalog for one of Iceberg's.
+_APART = "USE default_catalog.default_database"
 
 # A record that was misread fails the job.
 _DISCARD = """
@@ -155,9 +160,13 @@ def _read(bench: Bench, event_count: int) -> float:
         schema, session = writer.schema, writer.session()
         values = {**script_values(schema, Period()), "clock": "data", "stored_events": ""}
         name = f"hexlake {schema.name} reading"
-        *statements, _ = job_statements(schema, "preview", **values | {"job_name": name})
+        statements = job_statements(schema, "preview", **values | {"job_name": name})
+        before_topic = list(takewhile(lambda each: each.origin != _TOPIC_FILE, statements))
+        topic = statements[len(before_topic)]
         key = f"scripts/{schema.name}.json"
-        plan = compile_plan(schema, session, [*statements, *split(_DISCARD)], key)
+        plan = compile_plan(
+            schema, session, [*before_topic, *split(_APART), topic, *split(_DISCARD)], key
+        )
         schema.storage.put(key, plan.content)
         worker = process_of(stack, "taskmanager-1")
         before = sum(worker.cpu_times()[:2])
