@@ -21,6 +21,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <flink.version>2.1.3</flink.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <trino.version>476</trino.version>
     <kafka.version>4.2.1</kafka.version>
   </properties>

@@ -35,7 +35,7 @@ def measure(bench: Bench, duration: float) -> Writers:
         while sum(seconds) < duration:  # the stream has warmed the engines up
             began = time.monotonic()
             writer.run_job(
-                "features", side="demand", features_table="features", **period.placeholders()
+                "features", side="demand", **period.placeholders()
             )
             seconds.append(time.monotonic() - began)
     if bench.query(checksum) != streamed:

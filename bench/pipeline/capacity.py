@@ -123,6 +123,6 @@ def shares_of_the_largest_city(bench: Bench, cells: int) -> list[float]:
     fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + 2))
     bench.run("stream", "start", "--clock", "data", "--parallelism", "4")
     await_minute(bench, FIRST_MINUTE + 2)
-    rows = Operators(bench.schema().stack).read("numRecordsIn", r'[^"]*features[^"]*Writer[^"]*')
+    rows = Operators(bench.schema().stack).read("rowsWritten", r'[^"]*features[^"]*Writer[^"]*')
     bench.run("stream", "stop")
     return [count / sum(rows) for count in rows]

@@ -83,7 +83,7 @@ def test_a_stream_gives_the_same_bits_from_one_sliced_window(loaded, tmp_path):
             'event_time': replace(cast(event_time as varchar), ' UTC', 'Z'))
         from events""")
     (tmp_path / "events.json").write_text("".join(f"{line}\n" for (line,) in lines))
-    with loaded.flink_session("features") as (session, statements):
+    with loaded.flink_session("features_beside_expired") as (session, statements):
         source = next(n for n, s in enumerate(statements) if "timed_events" in s.origin)
         statements[source : source + 1] = split(AS_A_STREAM.format(path=tmp_path / "events.json"))
         insert = into_copy(loaded, "by_stream", statements[-1])

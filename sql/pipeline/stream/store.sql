@@ -42,8 +42,10 @@ BEGIN
     INSERT INTO counts_sink
     SELECT * FROM default_catalog.`${sides.name}`.packed_minutes;
 
-    INSERT INTO features_sink
-    SELECT * FROM computed_features;
+    -- The tiles go to by_column/tiles_sink.sql. With a project's own feature SQL, the rows of
+    -- `computed_features` go to `features_sink` instead.
+    INSERT INTO ${features_sink}
+    SELECT * FROM ${features_to_store};
 
     INSERT INTO window_log_sink
     SELECT * FROM default_catalog.`${sides.name}`.logged_windows;

@@ -154,7 +154,8 @@ class Cluster:
         return {names[value["id"]]: value for value in values}
 
     def rows_into_iceberg(self, job_id: str) -> int:
-        name = "IcebergStreamWriter.numRecordsIn"
-        writers = [v for v in self.job(job_id)["vertices"] if "IcebergStreamWriter" in v["name"]]
-        found = (self.metrics(job_id, vertex["id"], name) for vertex in writers)
-        return sum(int(metrics[name]["sum"]) for metrics in found if metrics)
+        """By Iceberg's own sink, or by that for features."""
+        names = ("IcebergStreamWriter.numRecordsIn", "rowsWritten")
+        writers = [v for v in self.job(job_id)["vertices"] if "Writer" in v["name"]]
+        found = (self.metrics(job_id, vertex["id"], *names) for vertex in writers)
+        return sum(int(metric["sum"]) for metrics in found for metric in metrics.values())

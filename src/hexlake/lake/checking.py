@@ -9,7 +9,7 @@ from hexlake.base.statements import Statement
 from hexlake.base.templates import Values
 from hexlake.clients.flink_gateway import Session
 from hexlake.config.project import JOBS_FILE
-from hexlake.lake.jobs import job_files, job_statements
+from hexlake.lake.jobs import BY_COLUMN, job_files, job_statements
 from hexlake.lake.schema import Schema
 
 _NOT_PLANNABLE = re.compile(
@@ -50,6 +50,7 @@ def _plan(session: Session, statement: Statement, earlier: list[Statement]) -> N
 def unused_files(schema: Schema) -> Iterator[str]:
     """A message for each Flink SQL file that no job would run."""
     used = {name for files in job_files(schema).values() for name, _ in files}
+    used.update(name for job in BY_COLUMN.values() for names in job.values() for name in names)
     root = schema.project.roots[0]
     for folder in ("sql/pipeline", "sql/reference"):
         for path in sorted((root / folder).rglob("*.sql")):

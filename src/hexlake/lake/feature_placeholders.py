@@ -1,5 +1,6 @@
 """The placeholders that follow from a schema's feature set. docs/sql.md lists them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -22,6 +23,8 @@ def feature_placeholders(record: FeatureRecord) -> Values:
         "longest_window": features.windows[-1],
         # Flink takes no interval of more than 999 minutes, so this is in hours and minutes.
         "longest_interval": "{}:{:02}".format(*divmod(features.windows[-1], 60)),
+        # The whole hours that hold all windows which end within the last of them.
+        "hop_hours": 1 + math.ceil((features.windows[-1] - 1) / 60),
         "reach_hours": features.reach_hours,
         "column_names": ",".join(column.name for column in features.columns),
         "measure_decimals": ",".join(f"{m.name}:{m.decimals}" for m in features.measures),

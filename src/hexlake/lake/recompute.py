@@ -143,7 +143,7 @@ def group_hours(hours: Sequence[datetime], kept: Collection[datetime]) -> Iterat
 
 
 def _job_values(side: str, span: Period) -> Values:
-    return {"side": side, "features_table": "features", **span.placeholders()}
+    return {"side": side, **span.placeholders()}
 
 
 def _replace(

@@ -18,7 +18,6 @@ def unmanaged_run(schema: Schema) -> dict[str, Value]:
         "start_offsets": "",
         "stored_events": schema.address_of(f"scripts/{schema.name}/stored-events"),
         "revision": 0,
-        "sink_generation": 0,
         "checkpoints": schema.address_of(f"scripts/{schema.name}"),
     }
 

@@ -28,7 +28,6 @@ def script_values(schema: Schema, period: Period) -> Values:
         **period.until_now().placeholders(),
         "side": schema.sides[0],
         "may_be_stored": True,
-        "features_table": "features",
         "job_name": f"hexlake {schema.name} script",
     }
 

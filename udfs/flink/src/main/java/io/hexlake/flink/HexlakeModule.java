@@ -31,6 +31,7 @@ public final class HexlakeModule implements org.apache.flink.table.module.Module
           entry("hexlake_pack", Pack::new),
           entry("hexlake_pack_totals", PackTotals::new),
           entry("hexlake_pack_union", PackUnion::new),
+          entry("hexlake_windows", Windows::new),
           entry("hexlake_unpack", Unpack::new),
           entry("hexlake_row_count", RowCount::new),
           entry("hexlake_missing", Missing::new),

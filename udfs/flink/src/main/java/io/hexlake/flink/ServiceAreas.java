@@ -14,7 +14,7 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.table.data.StringData;
 
 /** Reads service areas through Flink's file systems, so that workers need no shared disk. */
-final class ServiceAreas implements Serializable {
+public final class ServiceAreas implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final LoadingCache<String, ServiceArea> CACHE =
       Caffeine.newBuilder().maximumSize(4).build(ServiceAreas::read);
@@ -27,7 +27,7 @@ final class ServiceAreas implements Serializable {
    * file is read once per process, so a changed area needs a new address.
    */
   @SuppressWarnings("ReferenceEquality") // a literal is the same object in every call
-  ServiceArea at(StringData address) {
+  public ServiceArea at(StringData address) {
     if (address != lastAddress) {
       String text = address.toString();
       lastArea = text.isEmpty() ? ServiceArea.EVERYWHERE : CACHE.get(text);

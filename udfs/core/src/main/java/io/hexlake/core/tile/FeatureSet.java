@@ -87,6 +87,11 @@ public final class FeatureSet {
     return columns.size();
   }
 
+  /** Only a mean can be without a value. */
+  public boolean isMean(int position) {
+    return columns.get(position).statistic() == Column.Statistic.MEAN;
+  }
+
   public int measureCount() {
     return decimalsByMeasure.size();
   }

@@ -26,6 +26,11 @@ public final class PackedCounts {
     void visit(long minute, long cell, long count, long units);
   }
 
+  interface BlockVisitor {
+    /** The block's bytes lie from the start up to the end. */
+    void visit(long minute, int start, int end);
+  }
+
   record Total(long count, long units) {
     Total plus(Total other) {
       return new Total(count + other.count, units + other.units);
@@ -81,6 +86,19 @@ public final class PackedCounts {
         visitor.visit(
             minute, ((digits + 1) << unusedBits) - 1, count, (zigzag >>> 1) ^ -(zigzag & 1));
       }
+    }
+  }
+
+  static void forEachBlock(byte[] packed, BlockVisitor visitor) {
+    ByteBuffer in = ByteBuffer.wrap(packed);
+    while (in.hasRemaining()) {
+      int start = in.position();
+      int numbersPerEntry = read(in) >= WITH_UNITS ? 3 : 2;
+      long minute = read(in);
+      for (long left = numbersPerEntry * read(in); left > 0; left--) {
+        read(in);
+      }
+      visitor.visit(minute, start, in.position());
     }
   }
 
