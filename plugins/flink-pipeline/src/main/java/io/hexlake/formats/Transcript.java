@@ -14,6 +14,9 @@ import io.hexlake.records.Reading;
 import io.hexlake.records.RecordParser;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 
 /**
  * Takes the values of a binary message as they are decoded. It writes them as JSON, for filters and
@@ -124,9 +127,19 @@ final class Transcript {
       json.writeBoolean(truth);
     } else if (value instanceof byte[] bytes) {
       json.writeBinary(bytes);
+    } else if (value instanceof Instant instant) {
+      json.writeString(inUtc(instant));
     } else {
       json.writeString(value == null ? null : value.toString());
     }
+  }
+
+  /** The instant's own text, which takes its general formatter several times as long. */
+  static String inUtc(Instant instant) {
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+    boolean lacksSeconds = time.getSecond() == 0 && time.getNano() == 0;
+    return time + (lacksSeconds ? ":00Z" : "Z");
   }
 
   private void take(Field field, Object value) throws IOException {
