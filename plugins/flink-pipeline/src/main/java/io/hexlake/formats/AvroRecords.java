@@ -87,7 +87,7 @@ final class AvroRecords implements RecordParser {
     transcript.startObject(field);
     for (long block = decoder.readMapStart(); block > 0; block = decoder.mapNext()) {
       for (long left = block; left > 0; left--) {
-        read(values, transcript.name(field, text()));
+        read(values, transcript.key(field, text()));
       }
     }
     transcript.endObject();

@@ -143,7 +143,7 @@ final class ProtobufRecords implements RecordParser {
     for (Object bytes : values) {
       Object[] entry = ProtobufFields.read(member.getMessageType(), (ByteString) bytes);
       Object key = entry[0] == null ? zero(parts.get(0)) : entry[0];
-      readField(parts.get(1), entry[1], transcript.name(field, key.toString()));
+      readField(parts.get(1), entry[1], transcript.key(field, key.toString()));
     }
     transcript.endObject();
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.hexlake.records.EventBuilder;
@@ -15,8 +16,8 @@ import io.hexlake.records.RecordParser;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
 /**
  * Takes the values of a binary message as they are decoded. It writes them as JSON, for filters and
@@ -44,6 +45,8 @@ final class Transcript {
           .rootValueSeparator((String) null)
           .build();
   private final ByteArrayBuilder text = new ByteArrayBuilder();
+  private final InstantWriter times = new InstantWriter();
+  private final Map<String, SerializedString> quotedNames = new IdentityHashMap<>();
   private final EventBuilder event;
   private JsonGenerator json;
   private byte[] payload;
@@ -91,8 +94,14 @@ final class Transcript {
     json.writeStartObject();
   }
 
-  /** Returns the field of the value that must follow. */
+  /** As {@link #key}, for a name in a schema. There are few of these, so each is quoted once. */
   Field name(Field object, String name) throws IOException {
+    json.writeFieldName(quotedNames.computeIfAbsent(name, SerializedString::new));
+    return object.named(name);
+  }
+
+  /** Returns the field of the value that must follow. */
+  Field key(Field object, String name) throws IOException {
     json.writeFieldName(name);
     return object.named(name);
   }
@@ -128,18 +137,10 @@ final class Transcript {
     } else if (value instanceof byte[] bytes) {
       json.writeBinary(bytes);
     } else if (value instanceof Instant instant) {
-      json.writeString(inUtc(instant));
+      times.write(instant, json);
     } else {
       json.writeString(value == null ? null : value.toString());
     }
-  }
-
-  /** The instant's own text, which takes its general formatter several times as long. */
-  static String inUtc(Instant instant) {
-    LocalDateTime time =
-        LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
-    boolean lacksSeconds = time.getSecond() == 0 && time.getNano() == 0;
-    return time + (lacksSeconds ? ":00Z" : "Z");
   }
 
   private void take(Field field, Object value) throws IOException {
