@@ -79,8 +79,13 @@ def test_a_new_feature_is_unknown_without_its_events_until_they_are_loaded_anew(
     PLAIN.write(lake)
     lake.run("load", path, "--side", "demand")
     replace(PLAIN, measures=FARE).write(lake)
-    lake.run("backfill")
+    training = ["training-set", path, "--out", "set.parquet"]
+    assert "another feature set than the settings" in lake.run(*training).stderr
+    cause = "were stored before fare was declared"
+    assert cause in lake.run("backfill").stderr
     assert lake.scalar("select count(fare_sum_ring1_10min) from features") == 0
+    assert cause in lake.run(*training).stderr
+    assert cause not in lake.run(*training, "--columns", "demand_ring*").stderr
     lake.run("load", path, "--side", "demand", "--replace")
     measured = replace(PLAIN, measures=FARE)
     measured.assert_stored(lake, made)

@@ -46,6 +46,8 @@ def numbers(count):
         ("[measures.fare]\ndecimals = 10", "measures.fare.decimals 10 .* less than or equal to 9"),
         ("[measures.fare]\nsides = ['taxis']", "'taxis', which is no side"),
         ("[measures.fare]\nsides = ['demand', 'demand']", "once each"),
+        ("ring = [1]", "Did you mean rings?"),
+        ("[measure.fare]", "Did you mean [measures.NAME]?"),
         ("[measures.fare]\ncolumn = 'x'", "unknown setting 'measures.fare.column'"),
         ("[measures.fare]\nrings = [1]", "Move rings above the first [table]"),
         (

@@ -81,7 +81,8 @@ def show_load(intake: Intake, outcome: Outcome) -> None:
     print(f"Stored    {plural(outcome.events, f'{intake.side} event')}")
     if intake.counts_only:
         print(f"Counted   {plural(outcome.features.minutes_counted, 'minute')}")
-    _show_written(outcome.features)
+    if outcome.features.hours or not intake.counts_only:
+        _show_written(outcome.features)
     print(f"Load id   {', '.join(outcome.load_ids)}")
 
 

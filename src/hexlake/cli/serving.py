@@ -66,9 +66,11 @@ def lookup(
     found, features = serving.lookup(stack, place, product)
     if any(side.status is Status.UNKNOWN for side in found.sides.values()):
         say(
-            f"`unknown`: the side has never had the --product '{printable(product)}', or the place "
-            "is outside the service area."
+            f"`unknown`: the side has had no event of the product '{printable(product)}', which "
+            "--product names, or the place is outside the service area."
         )
+    if any(side.status is Status.STALE for side in found.sides.values()):
+        say("`stale`: the minute lacks some of its events. `hexlake status` shows why.")
     columns = ["side", "product", "cell", "status", "window_end", *features, "late_share"]
     rows = [
         [

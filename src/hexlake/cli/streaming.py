@@ -54,9 +54,9 @@ def start(
         return
     run, kafka_servers = started
     print(f"The stream is running, by the {run.clock} clock.")
-    print(f"Kafka   {kafka_servers}")
-    for side, topic in run.topics.items():
-        print(f"{side:<7} {topic}")
+    width = max(map(len, run.topics)) + 1
+    for name, address in [("Kafka", kafka_servers), *run.topics.items()]:
+        print(f"{name:<{width}} {address}")
 
 
 def _show_preview(settings: Settings, side: str, result: Result | None) -> None:

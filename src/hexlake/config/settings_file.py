@@ -3,6 +3,7 @@
 import os
 import tomllib
 from dataclasses import fields
+from difflib import get_close_matches
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -78,6 +79,8 @@ def _unknown_setting(path: Path, unknown: _Key, keys: list[_Key]) -> UsageError:
     if len(unknown) == 1:
         choices += [*(f"[{name}]" for name in _TABLES), *(f"[{name}.NAME]" for name in _GROUPS)]
     advice = f"The settings are: {', '.join(choices)}."
+    if similar := get_close_matches(".".join(unknown), choices, n=1):
+        advice = f"Did you mean {similar[0]}? {advice}"
     if unknown[-1] in {"rings", "windows", "resolution"} and len(unknown) > 1:
         advice = f"Move {unknown[-1]} above the first [table]."
     return UsageError(f"{path} has the unknown setting '{'.'.join(unknown)}'. {advice}")

@@ -6,7 +6,7 @@ from before the first column changes until it has been recomputed.
 
 from dataclasses import replace
 
-from hexlake.base.console import step
+from hexlake.base.console import step, warn
 from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
 from hexlake.config.feature_set import FeatureSet
@@ -44,6 +44,11 @@ def describe(schema: Schema) -> str:
         f"The schema {schema.name} has another feature set than the settings:\n{differences}"
         "`hexlake backfill` applies the settings to the schema."
     )
+
+
+def mention_if_due(schema: Schema) -> None:
+    if is_due(schema):
+        warn(f"{describe(schema)} This command follows the schema.")
 
 
 def check(schema: Schema, *, may_drop: bool) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pydantic import TypeAdapter
 
+from hexlake.base.period import minute_start, show_time
 from hexlake.config.feature_set import FeatureSet, Measure
 
 #: In minutes since 1970, as all times here are.
@@ -36,6 +37,14 @@ class Unrecorded:
     stored_until: datetime
     first_minute: int
     last_minute: int
+
+    def describe(self) -> str:
+        first, last = (show_time(minute_start(m)) for m in (self.first_minute, self.last_minute))
+        return (
+            f"The {self.side} events from {first} to {last} UTC were stored before {self.measure} "
+            "was declared, so its features are NULL in their windows. `hexlake load --replace` "
+            "reads their files again."
+        )
 
 
 @dataclass(frozen=True)

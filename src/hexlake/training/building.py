@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from hexlake.base.console import first_few, plural, step, warn
 from hexlake.base.errors import HexlakeError
+from hexlake.base.period import Period, minute_start
 from hexlake.config.own_features import is_edited
 from hexlake.lake.schema import Schema
 from hexlake.training import queries
@@ -63,6 +64,7 @@ class Builder:
 
     def compute(self, labels: Labels) -> None:
         _warn_of_products(self._schema, labels.products)
+        self._warn_of_unrecorded(labels)
         without_counts = labels.keys()
         if self._uses_counts or self._targets:
             lacking = self._from_counts(labels)
@@ -94,6 +96,14 @@ class Builder:
             )
         if self._targets and self._schema.has_own_features:
             warn("Targets come from the counts, and do not follow this project's own feature SQL.")
+
+    def _warn_of_unrecorded(self, labels: Labels) -> None:
+        chosen = {(each.side, each.column.measure) for each in (*self._wanted, *self._targets)}
+        for span in self._schema.record.unrecorded:
+            last_window = span.last_minute + self._schema.features.windows[-1]
+            period = Period(minute_start(span.first_minute + 1), minute_start(last_window + 1))
+            if (span.side, span.measure) in chosen and labels.any_in(period, self._request.delay):
+                warn(span.describe())
 
     def _from_counts(self, labels: Labels) -> Iterator[pa.Table]:
         """Returns the labels whose counts have expired."""

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hexlake.base.period import Period
 from hexlake.training.shelf import Shelf
 
 TIME = pa.timestamp("us", "UTC")
@@ -37,6 +38,11 @@ class Labels:
     def keys(self) -> Iterator[pa.Table]:
         """As the table in sql/training/stage.sql. `label` counts the rows."""
         return self._keys.tables()
+
+    def any_in(self, period: Period, delay: timedelta) -> bool:
+        """Whether the window of some label ends in the period."""
+        ends = (pc.unique(window_ends(usable(keys), delay)).to_pylist() for keys in self.keys())
+        return any(end and end in period for distinct in ends for end in distinct)
 
 
 def usable(keys: pa.Table) -> pa.Table:

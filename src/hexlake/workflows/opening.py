@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from hexlake.base.console import warn
 from hexlake.base.errors import HexlakeError
 from hexlake.lake import feature_change
 from hexlake.lake.live_jobs import active_publishers
@@ -54,7 +53,7 @@ def _prepare(writer: Writer, area_change: AreaChange, *, create: bool) -> None:
         elif area_change == "adopt_unless_unset":
             raise HexlakeError(feature_change.describe(schema))
         elif area_change == "ignore":
-            warn(f"{feature_change.describe(schema)} This command follows the schema.")
+            feature_change.mention_if_due(schema)
     schema.prepare(recorded, area_change)
 
 

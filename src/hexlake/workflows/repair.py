@@ -46,6 +46,8 @@ def _change_features(writer: Writer, may_drop: bool) -> dict[str, Recomputed]:
     except HexlakeError as error:
         warn(f"{error}\nCorrect the models, and run `hexlake dbt build`.")
     feature_change.finish(schema)
+    for span in schema.record.unrecorded:
+        warn(span.describe())
     if schema.record.beyond_events:
         warn("Some events and their counts have expired. The added features are NULL there.")
     return done

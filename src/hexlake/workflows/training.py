@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from hexlake.base.errors import UsageError
+from hexlake.lake import feature_change
 from hexlake.lake.summaries import summarise
 from hexlake.reading.flags import LabelFlags
 from hexlake.services.stack import Stack
@@ -58,6 +59,7 @@ def training_set(
     with ExitStack() as scratch:
         read = source if isinstance(source, Grid) else LabelFiles(source, flags, scratch)
         schema = existing_schema(stack)
+        feature_change.mention_if_due(schema)
         builder = Builder(schema, request, scratch)
         info = schema.require()
         area = schema.storage.get(info.service_area).decode() if info.service_area else ""
