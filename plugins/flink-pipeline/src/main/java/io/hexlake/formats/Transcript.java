@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Takes the values of a binary message as they are decoded. It writes them as JSON, for filters and
@@ -46,7 +45,7 @@ final class Transcript {
           .build();
   private final ByteArrayBuilder text = new ByteArrayBuilder();
   private final InstantWriter times = new InstantWriter();
-  private final Map<String, SerializedString> quotedNames = new IdentityHashMap<>();
+  private final IdentityHashMap<String, SerializedString> quotedNames = new IdentityHashMap<>();
   private final EventBuilder event;
   private JsonGenerator json;
   private byte[] payload;
