@@ -13,6 +13,7 @@ from confluent_kafka import ConsumerGroupTopicPartitions
 
 from hexlake.online import OnlineStoreError
 from support.city import traffic
+from support.declared import Ride
 from support.lake import wait_for
 from support.oracle import FEATURES, Event
 from support.serving import AREA, MINUTE, client, this_minute
@@ -176,7 +177,7 @@ def test_a_messy_feed_is_served_throughout_and_repaired_exactly(lake, stream):
     shown = sorted(offsets.result().topic_partitions, key=lambda each: each.partition)
     assert [each.offset for each in shown] == stream.ends()
 
-    labels = [Event(end, *h3.cell_to_latlng(c), None, "economy") for _, end in seen for c in AREA]
+    labels = [Ride(end, *h3.cell_to_latlng(c), None, "economy") for _, end in seen for c in AREA]
     rows = training_rows(lake, labels, "--as-served")
     served = [dict(side.values) for sides in seen.values() for side in sides]
     assert [{name: row[f"demand_{name}"] for name in FEATURES} for row in rows] == served

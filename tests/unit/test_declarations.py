@@ -57,7 +57,7 @@ def numbers(count):
         (f"rings = [1]\nwindows = {numbers(151)}", "151 columns for each ring"),
         ("[measures.fare]\n[sides.demand_fare_sum]", "both make the column demand_fare_sum_ring0"),
     ],
-    ids=range(21),
+    ids=range(23),
 )
 def test_a_bad_declaration_names_the_setting_and_its_range(declare, text, message):
     with pytest.raises(UsageError, match=".*".join(map(re.escape, message.split(" .* ")))):
