@@ -92,10 +92,17 @@ def test_a_new_feature_is_unknown_without_its_events_until_they_are_loaded_anew(
 
     write_namespaces(lake, van={"keep": {"events": "1d"}})
     lake.run("maintain")
-    changed = replace(measured, rings=[0, 1, 3])
+    wider = replace(measured, rings=[0, 1, 2])
+    wider.write(lake)
+    assert "have expired" not in lake.run("backfill").stderr
+    assert_equal(wider.stored(lake), wider.features(made))
+
+    write_namespaces(lake, van={"keep": {"events": "1d", "counts": "1d"}})
+    lake.run("maintain")
+    changed = replace(measured, rings=[0, 1, 2, 3])
     changed.write(lake)
     assert "have expired" in lake.run("backfill").stderr
-    had_a_row = measured.features(made)
+    had_a_row = wider.features(made)
     expected = {k: v for k, v in changed.features(made).items() if k[1] != "van" or k in had_a_row}
     expected = blanked(expected, lambda key, name: key[1] == "van" and "ring3" in name)
     assert_equal(changed.stored(lake), expected)
