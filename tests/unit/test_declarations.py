@@ -46,6 +46,8 @@ def numbers(count):
         ("[measures.fare]\ndecimals = 10", "measures.fare.decimals 10 .* less than or equal to 9"),
         ("[measures.fare]\nsides = ['taxis']", "'taxis', which is no side"),
         ("[measures.fare]\nsides = ['demand', 'demand']", "once each"),
+        ("ring = [1]", "Did you mean rings?"),
+        ("[measure.fare]", "Did you mean [measures.NAME]?"),
         ("[measures.fare]\ncolumn = 'x'", "unknown setting 'measures.fare.column'"),
         ("[measures.fare]\nrings = [1]", "Move rings above the first [table]"),
         (
@@ -55,7 +57,7 @@ def numbers(count):
         (f"rings = [1]\nwindows = {numbers(151)}", "151 columns for each ring"),
         ("[measures.fare]\n[sides.demand_fare_sum]", "both make the column demand_fare_sum_ring0"),
     ],
-    ids=range(21),
+    ids=range(23),
 )
 def test_a_bad_declaration_names_the_setting_and_its_range(declare, text, message):
     with pytest.raises(UsageError, match=".*".join(map(re.escape, message.split(" .* ")))):
