@@ -70,7 +70,7 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
         vertex["name"] for vertex in lake.flink(f"/jobs/{stream.jobs()[0]['jid']}")["vertices"]
     ]
     assert "".join(tasks).count("Correlate") == 3
-    assert any("Correlate" in task and "features-0: Writer" in task for task in tasks)
+    assert any("features-0: Writer" in task and "Correlate" not in task for task in tasks)
 
 
 def test_a_late_record_comes_first_after_a_crash(stream):
