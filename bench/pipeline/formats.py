@@ -164,7 +164,6 @@ def _read(bench: Bench, event_count: int) -> float:
         before_topic = list(takewhile(lambda each: each.origin != _TOPIC_FILE, statements))
         topic = statements[len(before_topic)]
         key = f"scripts/{schema.name}.json"
-        schema.storage.delete(key)  # Flink overwrites no plan
         plan = compile_plan(
             schema, session, [*before_topic, *split(_APART), topic, *split(_DISCARD)], key
         )

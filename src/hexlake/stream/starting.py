@@ -180,7 +180,6 @@ def _plan(
         checkpoints=schema.address_of(runs.key(run, "checkpoints")),
     )
     session, key = writer.session(), runs.key(run, "plan.json")
-    schema.storage.delete(key)  # Flink overwrites no plan
     with step("Planning the stream"):
         return session, compile_plan(schema, session, statements, key, run.window_generation)
 
@@ -213,6 +212,7 @@ def compile_plan(
     schema: Schema, session: Session, statements: list[Statement], key: str, generation: int = 0
 ) -> StablePlan:
     """Plans the last statement. Flink leaves its own form of the plan at `key` in the bucket."""
+    schema.storage.delete(key)  # Flink overwrites no plan
     compiling = statements[-1].wrapped(f"COMPILE PLAN '{schema.address_of(key)}' FOR")
     run_with_filters(session, [*statements[:-1], compiling], schema.project.settings)
     # Windows hold the tiles of one resolution, area and feature set, and fit no other.
