@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pydantic import TypeAdapter
 
-from hexlake.base.period import minute_start, show_time
+from hexlake.base.period import Period, minute_start, show_time
 from hexlake.config.feature_set import FeatureSet, Measure
 
 #: In minutes since 1970, as all times here are.
@@ -37,6 +37,11 @@ class Unrecorded:
     stored_until: datetime
     first_minute: int
     last_minute: int
+
+    def windows(self, longest_window: int) -> Period:
+        """The ends of the windows that hold one of these minutes."""
+        last_end = self.last_minute + longest_window
+        return Period(minute_start(self.first_minute + 1), minute_start(last_end + 1))
 
     def describe(self) -> str:
         first, last = (show_time(minute_start(m)) for m in (self.first_minute, self.last_minute))

@@ -80,13 +80,13 @@ def void_windows(schema: Schema, side: str, period: Period) -> None:
 
 def _freed(span: Unrecorded, left: list[Unrecorded], longest_window: int) -> Iterator[Period]:
     """The windows in which some column was unknown, and is no longer."""
-    start, end = span.first_minute + 1, span.last_minute + longest_window + 1
+    before = span.windows(longest_window)
     if not left:
-        yield Period(minute_start(start), minute_start(end))
+        yield before
     if left and left[0].first_minute > span.first_minute:
-        yield Period(minute_start(start), minute_start(left[0].first_minute + 1))
+        yield Period(before.start, minute_start(left[0].first_minute + 1))
     if left and left[0].last_minute < span.last_minute:
-        yield Period(minute_start(left[0].last_minute + 1), minute_start(end))
+        yield Period(minute_start(left[0].last_minute + 1), before.end)
 
 
 def _find(

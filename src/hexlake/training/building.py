@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from hexlake.base.console import first_few, plural, step, warn
 from hexlake.base.errors import HexlakeError
-from hexlake.base.period import Period, minute_start
 from hexlake.config.own_features import is_edited
 from hexlake.lake.schema import Schema
 from hexlake.training import queries
@@ -100,8 +99,7 @@ class Builder:
     def _warn_of_unrecorded(self, labels: Labels) -> None:
         chosen = {(each.side, each.column.measure) for each in (*self._wanted, *self._targets)}
         for span in self._schema.record.unrecorded:
-            last_window = span.last_minute + self._schema.features.windows[-1]
-            period = Period(minute_start(span.first_minute + 1), minute_start(last_window + 1))
+            period = span.windows(self._schema.features.windows[-1])
             if (span.side, span.measure) in chosen and labels.any_in(period, self._request.delay):
                 warn(span.describe())
 
