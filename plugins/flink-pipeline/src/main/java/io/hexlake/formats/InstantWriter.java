@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.time.Instant;
 
 /**
- * Writes the text of {@link Instant#toString}, which alone takes a quarter of a record's time. One
- * record after another is of the same minute, so only the seconds are new.
+ * Writes the text of {@link Instant#toString}, which is slow to make for every record. One record
+ * after another is of the same minute, so only the seconds are new.
  */
 final class InstantWriter {
   private static final int LONGEST = Instant.MAX.toString().length();
