@@ -34,9 +34,7 @@ def measure(bench: Bench, duration: float) -> Writers:
     with writing(bench.schema().stack) as writer:
         while sum(seconds) < duration:  # the stream has warmed the engines up
             began = time.monotonic()
-            writer.run_job(
-                "features", side="demand", **period.placeholders()
-            )
+            writer.run_job("features", side="demand", **period.placeholders())
             seconds.append(time.monotonic() - began)
     if bench.query(checksum) != streamed:
         raise SystemExit("The batch run stored other rows than the stream")

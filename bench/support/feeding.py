@@ -46,12 +46,17 @@ def fill(
         for _, message in cities.events(load, minute, per_actor):
             sender.send(message, sent % len(partitions))
             sent += 1
-    # The sinks' watermark tells how far a job is, and waits for both sides.
-    for each in (sender, sender_for(bench, "supply")[0]):
-        for partition in partitions:
-            each.send_heartbeat(start_of(minutes.stop), partition)
-        each.flush()
+    close_minutes(bench, sender, minutes.stop)
     return sent
+
+
+def close_minutes(bench: Bench, sender: Sender, until: int) -> None:
+    """The sinks' watermark tells how far a job is, and waits for both sides."""
+    other, partitions = sender_for(bench, "supply")
+    for each in (sender, other):
+        for partition in partitions:
+            each.send_heartbeat(start_of(until), partition)
+        each.flush()
 
 
 @contextmanager

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from hexlake.base.period import Period
 from hexlake.config.project import Project
+from hexlake.reading.batches import each_record
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import find_contents, named_files
 from hexlake.reading.intake import Intake
@@ -104,6 +105,6 @@ def survey_of(folder, content=None, **flags):
     inputs, records, said = named_files([folder]), [], io.StringIO()
     intake = Intake(Project.find(), inputs, ReadingFlags(**flags), side="demand")
     with redirect_stderr(said):
-        intake.read(lambda _source, record: records.append(record), yes=True)
+        intake.read(lambda _source, batch: records.extend(each_record(batch)), yes=True)
     warnings = [line for line in said.getvalue().splitlines() if line.startswith("Warning")]
     return records, "\n".join(warnings + [line for s in intake.surveys for line in s.advice])

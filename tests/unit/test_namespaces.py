@@ -2,12 +2,15 @@ import json
 import re
 from datetime import timedelta
 
+import pyarrow as pa
 import pytest
 
 from hexlake.base.errors import UsageError
 from hexlake.config.namespaces import parse_policy
 from hexlake.maintenance.doubtful_records import payload_pattern
 from hexlake.maintenance.retention import Hour, Rules
+from hexlake.reading.parsing import as_micros
+from hexlake.reading.verdicts import Judge
 from support.lake import CHECKOUT
 from support.oracle import at
 
@@ -15,10 +18,17 @@ DAY = timedelta(days=1)
 HOUR = at("10:00")
 
 
+def refusal(policy, product, age):
+    event = {"event_time": as_micros(HOUR - age), "lat": 1.5, "lng": 2.5, "product": product}
+    nothing = pa.nulls(1, pa.string())
+    batch = pa.table({k: [v] for k, v in event.items()} | {"actor_id": nothing, "problem": nothing})
+    return Judge(9, None, policy, HOUR).reasons(batch)[0].as_py()
+
+
 def test_the_shipped_file_keeps_and_accepts_everything():
     policy = parse_policy((CHECKOUT / "catalogs/namespaces.yml").read_text())
     assert set(policy.namespace_of("any").keep.values()) == {None}
-    assert policy.refusal("any", 20_000 * DAY) is None
+    assert refusal(policy, "any", 19_000 * DAY) is None
 
 
 def test_the_longest_prefix_wins_and_names_stay_text():
@@ -32,7 +42,7 @@ def test_the_longest_prefix_wins_and_names_stay_text():
     )
     names = [policy.name_of(product) for product in ("vespa", "van-xl", "007", "7")]
     assert names == ["short", "long", "short", "(none)"]
-    refusals = [policy.refusal(product, 2 * DAY) for product in ("vespa", "van", "no", "010", "8")]
+    refusals = [refusal(policy, product, 2 * DAY) for product in ("vespa", "van", "no", "010", "8")]
     assert refusals == ["too_old", None, "blocked", "blocked", None]
 
 

@@ -10,7 +10,7 @@ hours = st.sets(st.integers(0, 60).map(lambda n: at("00:00") + n * HOUR))
 
 @given(hours, hours)
 def test_jobs_cover_the_wanted_hours_and_touch_no_other_stored_one(wanted, stored):
-    groups = list(group_hours(sorted(wanted), stored))
+    groups = list(group_hours(sorted(wanted), stored, HOURS_PER_JOB))
     assert [hour for group in groups for hour in group] == sorted(wanted)
     for group in groups:
         assert len(group) <= HOURS_PER_JOB
@@ -18,4 +18,5 @@ def test_jobs_cover_the_wanted_hours_and_touch_no_other_stored_one(wanted, store
 
 
 def test_a_job_spans_empty_hours():
-    assert list(group_hours([at("01:00"), at("09:00")], set())) == [[at("01:00"), at("09:00")]]
+    wanted = [at("01:00"), at("09:00")]
+    assert list(group_hours(wanted, set(), 2)) == [wanted]

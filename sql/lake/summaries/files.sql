@@ -14,6 +14,7 @@ WITH files AS (
 SELECT
     file_path,
     record_count,
+    deletions IS NOT NULL AS has_deletions,
     FROM_BIG_ENDIAN_64(XXHASH64(TO_UTF8(
         CONCAT_WS(
             ' ',

@@ -31,7 +31,8 @@ totalled AS (
 
 SELECT
     file_path,
-    file_key
+    file_key,
+    has_deletions
 FROM totalled
 WHERE is_unread AND (rows_read > ${most_rows} OR files_opened > ${most_files})
 ORDER BY first_time;

@@ -146,11 +146,12 @@ class Cluster:
             raise FlinkError(cause["stack-trace"])
 
     def metrics(self, job_id: str, vertex_id: str, *endings: str) -> dict[str, dict[str, float]]:
-        """By the ending of its name, each metric's `max` and `sum` over a vertex's subtasks."""
+        """By the ending of its name, each metric's `min`, `max` and `sum` over the subtasks."""
         path = f"/jobs/{job_id}/vertices/{vertex_id}/subtasks/metrics"
         known = [metric["id"] for metric in self._rest.call("GET", path)]
         names = {name: end for name in known for end in endings if name.endswith(end)}
-        values = self._rest.call("GET", path, get=",".join(names), agg="max,sum") if names else []
+        asked = {"get": ",".join(names), "agg": "min,max,sum"}
+        values = self._rest.call("GET", path, **asked) if names else []
         return {names[value["id"]]: value for value in values}
 
     def rows_into_iceberg(self, job_id: str) -> int:

@@ -50,6 +50,13 @@ class Storage:
         with self._explained(), self._files.open_input_stream(self._path(key), None) as content:
             return content.read(length)
 
+    def parquet_notes(self, key: str) -> dict[bytes, bytes]:
+        """The keys and values in the footer of a Parquet file."""
+        from pyarrow.parquet import read_metadata
+
+        with self._explained():
+            return read_metadata(self._path(key), filesystem=self._files).metadata or {}
+
     def find(self, key: str) -> bytes | None:
         """The object, if there is one."""
         with self._explained():

@@ -73,13 +73,6 @@ class Policy(BaseModel):
     def namespace_of(self, product: str) -> Namespace:
         return self.namespaces.get(self.name_of(product), _KEEP_ALL)
 
-    def refusal(self, product: str, age: timedelta) -> str | None:
-        """Foresees `hexlake_refusal`, which has the last word."""
-        limit = self.namespace_of(product).accept_back
-        if limit is not None and age > limit:
-            return "too_old"
-        return "blocked" if product in self.blocked else None
-
 
 class _Loader(yaml.BaseLoader):
     """Every value stays text, so that a product `007` or `no` is neither a number nor false."""

@@ -13,7 +13,7 @@ from hexlake.base.default_features import SIDES
 from hexlake.clients.kafka import Broker, Sender
 from hexlake.config.settings import Feed
 from hexlake.demo import city
-from hexlake.reading.records import Record
+from hexlake.reading.batches import Record
 from hexlake.services.stack import Stack
 
 # The city is joined when its crowds have gathered.

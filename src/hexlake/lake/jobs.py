@@ -27,7 +27,7 @@ BY_COLUMN = {
         _ROWS: [_TILES_SINK],
         "sql/pipeline/batch/store_features.sql": ["sql/pipeline/by_column/store_tiles.sql"],
     },
-    "features_from_counts": {_WINDOWS: [_BATCH_WINDOWS]},
+    "features_with_final_counts": {_WINDOWS: [_BATCH_WINDOWS]},
     # A stream keeps the view of rows, which a project may store in tables of its own.
     "stream": {_ROWS: [_ROWS, _TILES_SINK]},
 }

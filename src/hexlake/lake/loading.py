@@ -24,7 +24,7 @@ from hexlake.lake.recompute import Recomputed, recompute
 from hexlake.lake.schema import Schema
 from hexlake.lake.summaries import summarise
 from hexlake.lake.writer import Writer
-from hexlake.reading.staging import Staging
+from hexlake.reading.staging import PART_NAME, Staging
 from hexlake.reading.survey import Survey
 
 # Each task keeps a Parquet file open for every day of its job, so this bounds the heap.
@@ -197,7 +197,7 @@ def _ingest(
     schema = writer.schema
     schema.storage.empty_folder(schema.staging_key)
     for number, part in enumerate(staging.parts()):
-        schema.storage.put(f"{schema.staging_key}/part-{number}.json.gz", part)
+        schema.storage.put(f"{schema.staging_key}/{PART_NAME.format(number)}", part)
     for period in periods:
         writer.run_job("ingest", side=side, may_be_stored=may_be_stored, **period.placeholders())
         may_be_stored = True  # every job gets the records that have no time

@@ -10,16 +10,19 @@ from hexlake.base.background import in_background
 from hexlake.base.console import first_few, plural, say, step, warn
 from hexlake.base.period import HOUR, Period, show_time
 from hexlake.base.templates import Values
-from hexlake.lake.frozen_windows import Frozen
-from hexlake.lake.recounting import recount
+from hexlake.lake.frozen_windows import FROM_COUNTS, Frozen
+from hexlake.lake.recounting import minutes_held, recount, repair_doubled
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import first_open_window, first_owned_window
 from hexlake.lake.summaries import MOST_ROWS_READ, summarise
 from hexlake.lake.unknown_features import narrow
 from hexlake.lake.writer import Writer
 
-# Each task keeps a Parquet file open for every hour of its job, so this bounds the heap.
+# Iceberg's sink buffers a row group for every hour of its job, so this bounds the heap.
 HOURS_PER_JOB = 12
+
+# Ours buffers none, and keeps up to 200 files open.
+_HOURS_PER_JOB_BY_COLUMN = 7 * 24
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,18 @@ def recompute(
             frozen = Frozen(schema, side, period)
     if stream_start:
         period = _before_stream(schema, side, period, first_owned_window(schema, stream_start))
-    counted = in_background(recount, schema, side, period, even_if_fresh=even_if_fresh)
-    done = _recompute_features(writer, side, period, frozen, even_if_fresh)
-    with step(f"Counting the {side} events") if not counted.done() else nullcontext():
-        return replace(done, frozen=frozen.products, minutes_counted=counted.result())
+    if period.end - period.start <= _most_hours(frozen, period) * HOUR:
+        writer.prepare_job(frozen.job(period), **_job_values(side, period))
+    stored_files = in_background(schema.run, "feature_files", side=side)
+    revision, hours = _claim(schema, side, period, even_if_fresh)
+    # After the claim, so that the counts have every event that the claimed digests have.
+    with step(f"Counting the {side} events") if hours else nullcontext():
+        minutes = minutes_held(schema, period) if hours else period
+        counted = recount(schema, side, minutes, even_if_fresh=even_if_fresh)
+    done = Recomputed()
+    if hours:
+        done = _compute(writer, side, period, hours, frozen, revision, stored_files.result())
+    return replace(done, frozen=frozen.products, minutes_counted=counted)
 
 
 def _before_stream(schema: Schema, side: str, period: Period, limit: datetime) -> Period:
@@ -80,13 +91,10 @@ def _before_stream(schema: Schema, side: str, period: Period, limit: datetime) -
     return Period(period.start, limit)
 
 
-def _recompute_features(
-    writer: Writer, side: str, period: Period, frozen: Frozen, even_if_fresh: bool
-) -> Recomputed:
-    schema = writer.schema
-    if period.end - period.start <= HOURS_PER_JOB * HOUR:
-        writer.prepare_job(frozen.job(period), **_job_values(side, period))
-    stored_files = in_background(schema.run, "feature_files", side=side)
+def _claim(
+    schema: Schema, side: str, period: Period, even_if_fresh: bool
+) -> tuple[int, list[datetime]]:
+    """The revision, and the hours that are logged as begun under it."""
     # One is skipped: a stream may have taken it, and not logged anything yet.
     revision = schema.run("next_revision")[0]["revision"] + 1
     claimed = schema.run(
@@ -96,11 +104,19 @@ def _recompute_features(
         even_if_fresh=even_if_fresh,
         **period.placeholders(),
     )
-    hours = [row["hour_start"] for row in claimed]
-    done = Recomputed()
-    if not hours:
-        return done
-    files = stored_files.result()
+    return revision, [row["hour_start"] for row in claimed]
+
+
+def _compute(
+    writer: Writer,
+    side: str,
+    period: Period,
+    hours: list[datetime],
+    frozen: Frozen,
+    revision: int,
+    files: list[dict[str, Any]],
+) -> Recomputed:
+    schema, done = writer.schema, Recomputed()
     kept = {file["hour_start"] for file in files} | counts_only_among(schema, side, hours)
     with step(f"Computing {plural(len(hours), 'hour')} of {side} features") as update:
 
@@ -108,7 +124,7 @@ def _recompute_features(
             rows = done.rows + writer.rows_written()
             update(f"{plural(rows, 'row')} written, {done.hours} of {len(hours)} hours done")
 
-        for group in group_hours(hours, kept):
+        for group in group_hours(hours, kept, _most_hours(frozen, Period(min(hours), period.end))):
             span = Period(group[0], min(group[-1] + HOUR, period.end))
             rows = _replace(writer, frozen.job(span), side, span, files, show_progress)
             if rows > MOST_ROWS_READ:
@@ -128,14 +144,20 @@ def counts_only_among(schema: Schema, side: str, hours: Sequence[datetime]) -> s
     return {row["hour_start"] for row in rows}
 
 
-def group_hours(hours: Sequence[datetime], kept: Collection[datetime]) -> Iterator[list[datetime]]:
+def _most_hours(frozen: Frozen, span: Period) -> int:
+    return _HOURS_PER_JOB_BY_COLUMN if frozen.job(span) == FROM_COUNTS else HOURS_PER_JOB
+
+
+def group_hours(
+    hours: Sequence[datetime], kept: Collection[datetime], most: int
+) -> Iterator[list[datetime]]:
     """Groups hours into jobs. A job spans gaps, but no hour that is to stay as it is."""
     wanted = set(hours)
     group: list[datetime] = []
     for hour in sorted(wanted.union(kept)):
         if hour in wanted:
             group.append(hour)
-        if group and (hour not in wanted or len(group) == HOURS_PER_JOB):
+        if group and (hour not in wanted or len(group) == most):
             yield group
             group = []
     if group:
@@ -157,6 +179,8 @@ def _replace(
     """Returns the number of rows that the span now has."""
     schema = writer.schema
     writer.run_job(job, show_progress, **_job_values(side, span))
+    while job == FROM_COUNTS and repair_doubled(schema, side, span):
+        writer.run_job(job, show_progress, **_job_values(side, span))
     files = [file for file in schema.run("feature_files", side=side) if file["hour_start"] in span]
     # An overwrite leaves alone the hours that got no row. They still have their old files.
     old_paths = {file["file_path"] for file in files_before}

@@ -8,7 +8,7 @@ from typing import Any
 from hexlake.base.console import plural, step
 from hexlake.base.period import HOUR, Period
 from hexlake.lake.frozen_windows import Frozen
-from hexlake.lake.recompute import counts_only_among, group_hours
+from hexlake.lake.recompute import HOURS_PER_JOB, counts_only_among, group_hours
 from hexlake.lake.stream_frontier import settled
 from hexlake.lake.summaries import summarise
 from hexlake.lake.writer import Writer
@@ -42,11 +42,11 @@ def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
         return reports
     frozen = Frozen(schema, side, period)
     with step(f"Verifying {plural(len(hours), 'hour')} of {side} features") as update:
-        for group in group_hours(hours, counts_only_among(schema, side, hours)):
+        for group in group_hours(hours, counts_only_among(schema, side, hours), HOURS_PER_JOB):
             span = Period(max(group[0], period.start), min(group[-1] + HOUR, period.end))
             schema.run("create_recomputed")
             values = {"side": side, "features_table": "recomputed_features", **span.placeholders()}
-            writer.run_job(frozen.job(span), **values)
+            writer.run_job(frozen.job_from_events(span), **values)
             for part in _parts(span, schema.run("count_recomputed")):
                 minutes = schema.run_file(
                     "sql/lake/operations/compare_features.sql", side=side, **part.placeholders()

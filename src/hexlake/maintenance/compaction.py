@@ -29,6 +29,10 @@ class Partition:
 
     #: Files of this size or more stay, unless rows of them are deleted.
     below_bytes: int
+    side: str | None = None
+
+    #: Only of an hour of `features` that no stream adds to.
+    closed_hour: datetime | None = None
 
 
 def due_partitions(
@@ -50,20 +54,22 @@ def _due(
         tiny_bytes=_TINY_BYTES,
         small_bytes=_SMALL_BYTES,
     ):
-        condition, is_closed = "TRUE", False
+        condition, is_closed, closed_hour = "TRUE", False, None
         if timeline:
             period = _period(timeline, row["partition_time"])
             condition = _condition(timeline, period, row["side"])
             limit = closed_before.get(row["side"]) if table == "features" else None
             is_closed = period.end <= (limit or datetime.now(UTC))
+            closed_hour = period.start if is_closed and table == "features" else None
         if is_closed:
-            is_crowded = row["small_files"] > 1
+            is_crowded = row["small_files"] > 1 and not row["is_by_cell"]
         else:
             # The stream is the only writer of its hours.
             is_crowded = row["tiny_files"] >= _TINY_FILES and table != "features"
         if row["delete_files"] or (is_crowded and not only_deletes):
             below = _SMALL_BYTES if is_closed else _TINY_BYTES
-            yield Partition(table, condition, row["files"], row["bytes"], below)
+            size = (row["files"], row["bytes"])
+            yield Partition(table, condition, *size, below, row["side"], closed_hour)
 
 
 def _period(timeline: Timeline, value: int | date) -> Period:

@@ -1,7 +1,6 @@
 """Labels that name an H3 cell in place of coordinates."""
 
 import re
-from collections.abc import Sequence
 from contextlib import ExitStack
 
 import h3.api.basic_int as h3
@@ -24,8 +23,8 @@ class CellFile(EventFile):
         #: Of the cells that were read so far.
         self.resolutions: set[int] = set()
 
-    def _place(self, values: Sequence[object]) -> Pair:
-        if _ROUNDED.fullmatch(text := str(values[0]).strip()):
+    def _point(self, value: object) -> Pair:
+        if _ROUNDED.fullmatch(text := str(value).strip()):
             raise HexlakeError(
                 f"{self.name} has the cell {text}, which has lost its last digits as a "
                 "floating-point number. Save the cells as text or as 64-bit integers."

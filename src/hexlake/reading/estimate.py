@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from datetime import datetime
 from functools import lru_cache
 
 import h3.api.basic_int as h3
+import numpy as np
+import pyarrow as pa
 
 from hexlake.config.feature_set import FeatureSet
 from hexlake.config.service_area import ServiceArea
+from hexlake.reading.places import cells_of
 
 # Disks are traced at the first coarser resolution at which they have at most this many steps.
 _LARGEST_TRACED_RING = 8
@@ -38,39 +40,57 @@ class RowEstimate:
         self._ages = range(round(window / self._bucket_minutes))
         self.rows_per_event = _disk_size(features.largest_ring) * window
         self._area = area
+        self._disk = lru_cache(maxsize=8192)(lambda cell: h3.grid_disk(cell, self._ring))
+        self._is_served = lru_cache(maxsize=200_000)(self._is_inside)
         self._stride = 1
         self._points = 0
         self._buckets: dict[int, set[tuple[str | None, int]]] = defaultdict(set)
 
-    def add(self, time: datetime, lat: float, lng: float, product: str | None) -> None:
-        bucket = int(time.timestamp()) // (60 * self._bucket_minutes)
-        if not self._is_sampled(bucket):
-            return
-        points = self._buckets[bucket]
-        point = (product, h3.latlng_to_cell(lat, lng, self._resolution))
-        if point not in points:
-            points.add(point)
-            self._points += 1
-            if self._points > _POINTS_KEPT and len(self._buckets) > _FEWEST_BUCKETS:
-                self._thin_out()
+    def add(self, events: pa.Table) -> None:
+        """Takes a batch of records that each have a time and a place."""
+        buckets = np.asarray(events["event_time"]) // (60_000_000 * self._bucket_minutes)
+        is_sampled = -buckets % self._stride < len(self._ages)
+        sampled = events.select(["product", "lat", "lng"]).filter(pa.array(is_sampled))
+        cells = cells_of(np.asarray(sampled["lat"]), np.asarray(sampled["lng"]), self._resolution)
+        keys = {"bucket": buckets[is_sampled], "product": sampled["product"], "cell": cells}
+        distinct = pa.table(keys).group_by(list(keys), use_threads=False).aggregate([])
+        for bucket, product, cell in zip(*(distinct[k].to_pylist() for k in keys), strict=True):
+            if self._is_sampled(bucket) and (product, cell) not in self._buckets[bucket]:
+                self._buckets[bucket].add((product, cell))
+                self._points += 1
+                if self._points > _POINTS_KEPT and len(self._buckets) > _FEWEST_BUCKETS:
+                    self._thin_out()
+
+    def exceeds(self, rows: int) -> bool:
+        """Quick where it is not so even if every window held every place."""
+        everywhere = self._cells_reached(set().union(*self._buckets.values()))
+        return self._scaled(everywhere * len(self._windows())) > rows and self.rows() > rows
 
     def rows(self) -> int:
-        windows = {
+        held = (
+            set().union(*(self._buckets.get(window - age, ()) for age in self._ages))
+            for window in self._windows()
+        )
+        return self._scaled(sum(map(self._cells_reached, held)))
+
+    def _windows(self) -> set[int]:
+        return {
             bucket + later
             for bucket in self._buckets
             for later in self._ages
             if (bucket + later) % self._stride == 0
         }
-        disk = lru_cache(maxsize=8192)(lambda cell: h3.grid_disk(cell, self._ring))
-        is_inside = lru_cache(maxsize=200_000)(self._is_inside)
-        coarse_cells = 0
-        for window in windows:
-            reached: dict[str | None, set[int]] = defaultdict(set)
-            buckets = (self._buckets.get(window - age, ()) for age in self._ages)
-            for product, cell in set().union(*buckets):
-                reached[product].update(disk(cell))
-            for cells in reached.values():
-                coarse_cells += sum(map(is_inside, cells)) if self._area else len(cells)
+
+    def _cells_reached(self, points: set[tuple[str | None, int]]) -> int:
+        reached: dict[str | None, set[int]] = defaultdict(set)
+        for product, cell in points:
+            reached[product].update(self._disk(cell))
+        return sum(
+            sum(map(self._is_served, cells)) if self._area else len(cells)
+            for cells in reached.values()
+        )
+
+    def _scaled(self, coarse_cells: int) -> int:
         share_of_an_event = coarse_cells / (_disk_size(self._ring) * len(self._ages))
         return round(share_of_an_event * self.rows_per_event * self._stride)
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+import pyarrow as pa
+
 from hexlake.base.console import plural, printable, say, step, warn
 from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
@@ -17,15 +19,16 @@ from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.inputs import Inputs
 from hexlake.reading.measures import measure_columns
-from hexlake.reading.records import EventFile, Record, open_files
+from hexlake.reading.records import EventFile, open_files
 from hexlake.reading.survey import Survey
+from hexlake.reading.verdicts import Judge
 
 _ROWS_WITHOUT_ASKING = 100_000_000
 
 _PAYLOAD_SHOWN = 160
 
-#: Takes a file's source and one of its records.
-Keep = Callable[[str, Record], None]
+#: Takes a file's source and a batch of its records.
+Keep = Callable[[str, pa.Table], None]
 
 
 class Intake:
@@ -81,10 +84,10 @@ class Intake:
 
     @property
     def is_huge(self) -> bool:
-        return not self.counts_only and self._estimate.rows() > _ROWS_WITHOUT_ASKING
+        return not self.counts_only and self._estimate.exceeds(_ROWS_WITHOUT_ASKING)
 
     def preview(self) -> None:
-        self._read(lambda _source, _record: None)
+        self._read(lambda _source, _batch: None)
 
     def read(self, keep: Keep, *, yes: bool) -> None:
         """Reads every file to its end. Refuses no rows and, without `yes`, what looks wrong."""
@@ -110,11 +113,9 @@ class Intake:
             for file in open_files(self._inputs(scratch), opener):
                 if (twin := files.setdefault(file.source, file)) is not file:
                     say(f"{file.name} has the same content as {twin.name}, so it is read once.")
-            policy = self._policy()
+            judge = Judge(self._resolution, self._area, self._policy())
             for file in files.values():
-                self.surveys.append(
-                    Survey(file, self._resolution, self._area, policy, self._estimate)
-                )
+                self.surveys.append(Survey(file, judge, self._estimate))
                 _read_file(self.surveys[-1], self.period, keep)
 
     def _policy(self) -> Policy:
@@ -142,11 +143,10 @@ def _read_file(survey: Survey, period: Period, keep: Keep) -> None:
     file, mapping = survey.file, survey.file.mapping
     with step(f"Reading {file.name}") as update:
         say(f"  {file.format}\n  {mapping.describe()}")
-        for record in file.records(period):
-            survey.add(record)
-            keep(file.source, record)
-            if survey.rows % 20_000 == 0:
-                update(plural(survey.rows, "row"))
+        for batch in file.batches(period):
+            survey.add(batch)
+            keep(file.source, batch)
+            update(plural(survey.rows, "row"))
     if file.mapping.date_order != mapping.date_order:
         say(f"  Dates were read in the order {file.mapping.date_order}, which fits the whole file.")
     if any(file.local_times):

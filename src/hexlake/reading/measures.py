@@ -4,11 +4,17 @@ import math
 import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from hexlake.base.errors import UsageError
 from hexlake.config.feature_set import Measure
 from hexlake.config.settings import Settings
+from hexlake.reading.arrays import Array, Column, each_once, is_text, like
 
 _MOST_UNITS = 2**40
 _LONGEST_NUMBER = 400
@@ -49,6 +55,25 @@ def measure_columns(settings: Settings, side: str, flags: Sequence[str]) -> list
             )
         columns[name] = None if column == "none" else column
     return [MeasureColumn(m, columns[m.name]) for m in settings.feature_set().measures_of(side)]
+
+
+def read_measures(measure: Measure, cells: Column, coordinates: Column) -> tuple[Array, Array]:
+    """The texts, and the values as text. A row's decimal mark is that of its coordinates."""
+    readings, choices = each_once(cells, partial(read_measure, measure, has_decimal_comma=False))
+    if (has_comma := _has_decimal_comma(coordinates)).any():
+        others, _ = each_once(cells, partial(read_measure, measure, has_decimal_comma=True))
+        readings, choices = readings + others, choices + len(readings) * has_comma
+    texts = pa.array([text for text, _ in readings], pa.string())
+    values = pa.array([None if value is None else str(value) for _, value in readings], pa.string())
+    return texts.take(choices), values.take(choices)
+
+
+def _has_decimal_comma(coordinates: Column) -> NDArray[np.bool_]:
+    if isinstance(coordinates, list):
+        return np.array([isinstance(c, str) and "," in c and "." not in c for c in coordinates])
+    if is_text(coordinates):
+        return np.asarray(like(coordinates, "[^.]*,[^.]*"))
+    return np.zeros(len(coordinates), bool)
 
 
 def read_measure(measure: Measure, cell: object, *, has_decimal_comma: bool) -> Reading:

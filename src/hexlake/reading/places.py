@@ -3,9 +3,12 @@
 import math
 import re
 from decimal import Decimal
+from itertools import repeat
 
 import h3.api.basic_int as h3
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 _DEGREES = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)\s*°?\s*([NSEW]?)", re.ASCII)
 _WELL_KNOWN_TEXT = re.compile(
@@ -54,6 +57,13 @@ def parse_cell(text: str) -> int | None:
     """An H3 cell, in hexadecimal or decimal digits."""
     base = 16 if _HEXADECIMAL_CELL.fullmatch(text) else 10 if _DECIMAL_CELL.fullmatch(text) else 0
     return int(text, base) if base and h3.is_valid_cell(int(text, base)) else None
+
+
+def cells_of(
+    lats: NDArray[np.float64], lngs: NDArray[np.float64], resolution: int
+) -> NDArray[np.int64]:
+    """H3 takes one point at a time."""
+    return np.fromiter(map(h3.latlng_to_cell, lats.data, lngs.data, repeat(resolution)), np.int64)
 
 
 def is_bare_pair(value: object) -> bool:

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, TypeVar
-from uuid import UUID
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from hexlake.base.console import first_few, plural, say
 from hexlake.base.errors import HexlakeError
@@ -20,6 +22,9 @@ from hexlake.base.period import Period
 from hexlake.base.time_formats import check_format
 from hexlake.base.time_spellings import DateOrder
 from hexlake.base.times import TimeParser, find_zone
+from hexlake.reading.arrays import Array, Column, each_once, where
+from hexlake.reading.batches import Record, each_record
+from hexlake.reading.blocks import Block, read_blocks
 from hexlake.reading.columns import ColumnsError, choose_columns, choose_measure_column
 from hexlake.reading.content import Content
 from hexlake.reading.date_order import settle_order
@@ -28,35 +33,21 @@ from hexlake.reading.flags import PointOrder, ReadingFlags
 from hexlake.reading.folders import rows_with_folders
 from hexlake.reading.formats.detection import open_table
 from hexlake.reading.hemispheres import check_hemispheres
-from hexlake.reading.measures import MeasureColumn, Reading, read_measure
-from hexlake.reading.places import Pair, parse_degrees, parse_point
+from hexlake.reading.measures import MeasureColumn, read_measures
+from hexlake.reading.parsing import (
+    NO_TIME,
+    Times,
+    as_micros,
+    parse_coordinates,
+    parse_names,
+    parse_times,
+    times_by_rule,
+)
+from hexlake.reading.places import Pair, parse_point
 from hexlake.reading.selection.examples import select_advice
-from hexlake.reading.table import MAX_RECORD_BYTES, EmptyFileError, Row, reading
+from hexlake.reading.table import EmptyFileError, Row, reading
 
 _ROWS_SAMPLED = 20
-
-
-class Record(NamedTuple):
-    """A value that could not be parsed is None. `problem` is as in `Row`."""
-
-    position: int
-    payload: str
-    problem: str | None
-    event_time: datetime | None = None
-    lat: float | None = None
-    lng: float | None = None
-    actor_id: str | None = None
-    product: str | None = None
-
-    #: By name, for the measures that the file has a column of.
-    measures: Mapping[str, Reading] = {}
-
-    @property
-    def has_place(self) -> bool:
-        lat, lng = self.lat, self.lng
-        if lat is None or lng is None:
-            return False
-        return abs(lat) <= 90 and abs(lng) <= 180 and not lat == lng == 0
 
 
 class EventFile:
@@ -101,10 +92,10 @@ class EventFile:
         self.times = TimeParser(zone, flags.time_format, self._date_order)
         self._day_and_clock = DayAndClock(zone, lambda: self._values_of(self.mapping.time))
 
-        #: That of the last call of `records`.
+        #: That of the last call of `batches`.
         self.period = Period()
 
-        #: How many rows `records` passed over because their time lies outside the period.
+        #: How many rows `batches` passed over because their time lies outside the period.
         self.skipped = 0
 
         #: How many of the others had a time without a zone, by `TimeParser.locality`.
@@ -128,18 +119,25 @@ class EventFile:
             return [dict(zip(columns, r.values, strict=True)) for r in rows if not r.problem]
         return []
 
-    def records(self, period: Period) -> Iterator[Record]:
+    def batches(self, period: Period) -> Iterator[pa.Table]:
         """A row with no readable time belongs to every period, so that it is rejected, not lost."""
         self.period = period
-        times = 2 if self.mapping.date else 1
+        columns, time_columns = self.mapping.columns, 2 if self.mapping.date else 1
+        coordinates = filter(None, [self.mapping.lat, self.mapping.lng])
+        degrees = [name for name in coordinates if columns.count(name) == 1]
         with reading(self.name):
-            for row in self._rows(self.mapping.columns):
-                time = None if row.problem else self.times.parse(*self._time(row.values))
-                if time is None or time in period:
-                    self.local_times[self.times.locality if time else None] += 1
-                    yield self._record(row, time, row.values[times:])
-                else:
-                    self.skipped += 1
+            for block in read_blocks(self.table, self.folders, columns, degrees):
+                micros, localities = self._times(block)
+                is_within = (micros >= as_micros(period.start)) & (micros < as_micros(period.end))
+                is_kept = pa.array(is_within | (micros == NO_TIME))
+                self.skipped += is_kept.false_count
+                for tally in localities.filter(is_kept).value_counts().to_pylist():
+                    self.local_times[tally["values"]] += tally["counts"]
+                if is_kept.true_count:
+                    yield self._batch(block, micros, block.columns[time_columns:]).filter(is_kept)
+
+    def records(self, period: Period) -> Iterator[Record]:
+        return (record for batch in self.batches(period) for record in each_record(batch))
 
     def _choose_columns(self, measures: Sequence[MeasureColumn]) -> None:
         given = (self.name, self.table.columns, list(self.folders), self.flags)
@@ -173,6 +171,18 @@ class EventFile:
             return first, 0
         return self._day_and_clock.join(first, values[1], has_format=bool(self.flags.time_format))
 
+    def _times(self, block: Block) -> Times:
+        def rule(values: Sequence[object]) -> tuple[datetime | None, str | None]:
+            is_missing = all(value is None for value in values)
+            time = None if is_missing else self.times.parse(*self._time(values))
+            return time, self.times.locality
+
+        if self.mapping.date:
+            days, clocks = (c if isinstance(c, list) else c.to_pylist() for c in block.columns[:2])
+            return times_by_rule([*zip(days, clocks, strict=True)], rule)
+        parse = times_by_rule if self.flags.time_format else parse_times
+        return parse(block.columns[0], lambda value: rule([value]))
+
     def _date_order(self) -> DateOrder:
         """Reads the whole file once more, the first time that a date needs it."""
         self.has_undecided_dates = True
@@ -182,35 +192,36 @@ class EventFile:
             self.mapping = replace(self.mapping, date_order=settle_order(self.name, times).value)
         return DateOrder(str(self.mapping.date_order))
 
-    def _record(self, row: Row, time: datetime | None, others: Sequence[object]) -> Record:
-        payload = _storable(row.payload)
-        if row.problem:
-            return Record(row.position, payload, row.problem)
-        mapping, first_measure = self.mapping, len(others) - len(self._measures)
-        try:
-            actor = _text(others[1 if mapping.point else 2]) if mapping.actor else None
-            product = _text(others[first_measure - 1]) if mapping.product else None
-        except ValueError:
-            return Record(row.position, payload, "malformed")
-        place = self._place(others)
-        measures = self._readings(others[0], others[first_measure:]) if self._measures else {}
-        return Record(row.position, payload, None, time, *place, actor, product, measures)
+    def _batch(self, block: Block, micros: NDArray[np.int64], others: list[Column]) -> pa.Table:
+        """`others` are the block's columns after those of the time."""
+        columns = iter(others)
+        fields = {"event_time": pa.array(micros, mask=micros == NO_TIME), **self._places(columns)}
+        problems = block.problems
+        for name, column in (("actor_id", self.mapping.actor), ("product", self.mapping.product)):
+            fields[name] = pa.nulls(len(micros), pa.string())
+            if column:
+                fields[name], is_malformed = parse_names(next(columns))
+                problems = pc.if_else(pa.array(is_malformed), "malformed", problems)
+        for measure, cells in zip(self._measures, columns, strict=True):
+            texts, values = read_measures(measure, cells, others[0])
+            fields |= {f"{measure.name}_text": texts, f"{measure.name}_value": values}
+        if problems.null_count < len(problems):
+            fields = {name: where(problems.is_null(), values) for name, values in fields.items()}
+        rows = {"position": block.positions, "payload": block.payloads, "problem": problems}
+        return pa.table(rows | fields)
 
-    def _readings(self, coordinates: object, cells: Sequence[object]) -> dict[str, Reading]:
-        """A row writes its measures with the same decimal mark as its coordinates."""
-        has_comma = isinstance(coordinates, str) and "," in coordinates and "." not in coordinates
-        return {
-            measure.name: read_measure(measure, cell, has_decimal_comma=has_comma)
-            for measure, cell in zip(self._measures, cells, strict=True)
-        }
-
-    def _place(self, values: Sequence[object]) -> Pair:
+    def _places(self, columns: Iterator[Column]) -> dict[str, Array]:
         if not self.mapping.point:
-            return parse_degrees(values[0], "NS"), parse_degrees(values[1], "EW")
-        first, second = parse_point(values[0])
-        return (
-            (first, second) if self.mapping.point_order == PointOrder.LAT_LNG else (second, first)
-        )
+            lat = parse_coordinates(next(columns), "NS")
+            return {"lat": lat, "lng": parse_coordinates(next(columns), "EW")}
+        pairs, choices = each_once(next(columns), self._point)
+        lat, lng = (pa.array(each, pa.float64()).take(choices) for each in zip(*pairs, strict=True))
+        return {"lat": lat, "lng": lng}
+
+    def _point(self, value: object) -> Pair:
+        first, second = parse_point(value)
+        is_in_order = self.mapping.point_order == PointOrder.LAT_LNG
+        return (first, second) if is_in_order else (second, first)
 
 
 _File = TypeVar("_File", bound=EventFile)
@@ -236,25 +247,3 @@ def _source(digest: str, sheet: str | None, folders: Mapping[str, str | None]) -
     for part in filter(None, [sheet, folders and json.dumps(folders, sort_keys=True)]):
         digest = hashlib.sha256(f"{digest} {part}".encode()).hexdigest()
     return f"file:{digest[:32]}"
-
-
-def _storable(payload: str) -> str:
-    """Valid UTF-8 of bounded length. Bytes that were not UTF-8 are spelt out."""
-    if payload.isascii():
-        return payload[:MAX_RECORD_BYTES]
-    raw = payload.encode(errors="surrogateescape")[:MAX_RECORD_BYTES]
-    return raw.decode(errors="backslashreplace")
-
-
-def _text(value: object) -> str | None:
-    """An id or a name. Raises ValueError for what cannot be one, such as a list or broken text."""
-    if isinstance(value, str):
-        value.encode()
-        return value.strip() or None
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return None
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))  # pandas saves whole numbers as floats once one is missing
-    if isinstance(value, int | float | Decimal | UUID) and not isinstance(value, bool):
-        return str(value)
-    raise ValueError(f"not text: {value!r}")

@@ -1,35 +1,36 @@
 """Holds parsed records on disk until every file has been read to its end."""
 
-import gzip
-import json
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hexlake.base.errors import HexlakeError
-from hexlake.reading.records import Record
+from hexlake.reading.arrays import as_json_objects, as_lines
+
+#: Flink knows the compression by the name.
+PART_NAME = "part-{}.json.zst"
 
 # Flink reads the parts in parallel.
-_PART_BYTES = 16_000_000
-
-_ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
+_PART_BYTES = 8_000_000
 
 
 class Staging:
-    """Gzipped JSON Lines, in the shape of `staged_records` in sql/pipeline/batch/records.sql."""
+    """Compressed JSON Lines, shaped as `staged_records` in sql/pipeline/batch/records.sql."""
 
     def __init__(self, scratch: IO[bytes]) -> None:
         self._scratch = scratch
         self._part_sizes: list[int] = []
         self._pending = bytearray()
 
-    def add(self, source: str, record: Record) -> None:
-        fields = record._asdict()
-        fields["source"] = source
-        for name, (_, value) in fields.pop("measures").items():
-            fields[f"{name}_value"] = None if value is None else str(value)
-        if record.event_time:
-            fields["event_time"] = record.event_time.isoformat(sep=" ").replace("+00:00", "Z")
-        self._pending += f"{_ENCODER.encode(fields)}\n".encode()
+    def add(self, source: str, batch: pa.Table) -> None:
+        names = [name for name in batch.column_names if not name.endswith("_text")]
+        fields: dict[str, Any] = {name: batch[name].combine_chunks() for name in names}
+        times = fields["event_time"].cast(pa.timestamp("us")).cast(pa.string())
+        fields["event_time"] = pc.binary_join_element_wise(times, "Z", "")
+        fields["source"] = pa.repeat(source, len(batch))
+        self._pending += as_lines(as_json_objects(fields)) + b"\n"
         if len(self._pending) > _PART_BYTES:
             self._flush()
 
@@ -42,7 +43,8 @@ class Staging:
         if not self._pending:
             return
         try:
-            self._part_sizes.append(self._scratch.write(gzip.compress(self._pending, 1)))
+            packed = pa.Codec("zstd", 1).compress(self._pending, asbytes=True)
+            self._part_sizes.append(self._scratch.write(packed))
         except OSError as error:
             raise HexlakeError(
                 f"Cannot keep the parsed rows in a temporary file: {error.strerror}. "

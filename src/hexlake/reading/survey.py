@@ -3,34 +3,33 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
-from functools import cached_property
+from datetime import date
 
-import h3.api.basic_int as h3
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from hexlake.base.names import is_name
 from hexlake.base.period import Span
-from hexlake.config.namespaces import Policy
-from hexlake.config.service_area import ServiceArea
+from hexlake.reading.arrays import Array
+from hexlake.reading.batches import Record, each_record, measures_of
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.formats.layout import count_values
 from hexlake.reading.gaps import Gaps
-from hexlake.reading.records import EventFile, Record
+from hexlake.reading.parsing import from_micros
+from hexlake.reading.records import EventFile
+from hexlake.reading.verdicts import Judge
 
 _SAMPLE_ROWS = 5
 _SAMPLES_PER_REASON = 2
 _PLACES_SAMPLED = 1000
-_FURTHEST_AHEAD = timedelta(minutes=5)
+_MICROS_PER_DAY = 86_400_000_000
 
 
 @dataclass
 class Survey:
-    """Foresees the verdicts of sql/pipeline/checked_records.sql, which has the last word."""
-
     file: EventFile
-    resolution: int
-    area: ServiceArea | None
-    policy: Policy
+    judge: Judge
     estimate: RowEstimate
 
     rows: int = 0
@@ -70,84 +69,87 @@ class Survey:
     #: The first CSV record that spans lines which look like events themselves.
     swallowing_line: int | None = None
 
-    _now: datetime = field(default_factory=lambda: datetime.now(UTC))
     _stride: int = 1
 
     @property
     def is_mostly_rejected(self) -> bool:
         return 2 * self.rejected.total() > self.rows
 
-    def add(self, record: Record) -> None:
-        self.rows += 1
-        if "\n" in record.payload and not self.swallowing_line and self._swallows(record):
-            self.swallowing_line = record.position
-        time, lat, lng = record.event_time, record.lat, record.lng
-        if record.problem or time is None:
-            self._reject(record.problem or "bad_time", record)
-            return
-        self.time_range = _widened(self.time_range, time)
-        self.days.add(time.date())
-        if lat and lng and self.rows % self._stride == 0:
-            self._sample_place(record)
-        if time - self._now > _FURTHEST_AHEAD:
-            self._reject("future_time", record)
-        elif lat is None or lng is None or not record.has_place:
-            self._reject("bad_coordinates", record)
-        elif self.area and not self.area.contains(
-            *h3.cell_to_latlng(h3.latlng_to_cell(lat, lng, self.resolution))
-        ):
-            self._reject("outside_area", record)
-        elif not is_name(record.product or ""):
-            self._reject("bad_product", record)
-        elif not is_name(record.actor_id or ""):
-            self._reject("bad_actor", record)
-        elif reason := self._refusal(record.product or "any", self._now - time):
-            self._reject(reason, record)
-        else:
-            south, west, north, east = self.box
-            self.box = (min(south, lat), min(west, lng), max(north, lat), max(east, lng))
-            self.span = _widened(self.span, time)
-            self.gaps.add(time, record.position)
-            self.estimate.add(time, lat, lng, record.product)
-            if _is_placeholder(lat, lng):
-                self.placeholders += 1
-                self.first_placeholder = self.first_placeholder or record
-            if len(self.samples) < _SAMPLE_ROWS:
-                self.samples.append(record)
-            for name, (text, value) in record.measures.items():
-                self.without_value[name] += value is None
-                if text and value is None:
-                    self.unreadable.setdefault(name, text)
+    def add(self, batch: pa.Table) -> None:
+        self._look_for_swallowed_lines(batch)
+        self._sample_places(batch)
+        self.rows += len(batch)
+        if len(times := np.asarray(batch["event_time"].drop_null())):
+            self.time_range = _widened(self.time_range, times)
+            days = np.unique(times // _MICROS_PER_DAY)
+            self.days.update(from_micros(day * _MICROS_PER_DAY).date() for day in days)
+        reasons = self.judge.reasons(batch)
+        self._add_rejected(batch, reasons)
+        if events := batch.filter(reasons.is_null()):
+            self.samples += each_record(events.slice(0, _SAMPLE_ROWS - len(self.samples)))
+            self._add_times(events)
+            self._add_places(events)
+            self._add_measures(events)
+            self.estimate.add(events)
 
-    def _swallows(self, record: Record) -> bool:
+    def _add_rejected(self, batch: pa.Table, reasons: Array) -> None:
+        shown = []
+        for reason in reasons.drop_null().unique().to_pylist():
+            rows = np.flatnonzero(pc.equal(reasons, reason).fill_null(False))
+            wanted = rows[: max(0, _SAMPLES_PER_REASON - self.rejected[reason])]
+            shown += [(str(reason), record) for record in each_record(batch.take(wanted))]
+            self.rejected[str(reason)] += len(rows)
+        self.rejected_samples += sorted(shown, key=lambda sample: sample[1].position)
+
+    def _add_times(self, events: pa.Table) -> None:
+        times, positions = np.asarray(events["event_time"]), np.asarray(events["position"])
+        self.span = _widened(self.span, times)
+        order = np.argsort(times, kind="stable")
+        day_ends = np.flatnonzero(np.diff(times[order] // _MICROS_PER_DAY))
+        for row in order[[0, *day_ends, *(day_ends + 1), -1]]:
+            self.gaps.add(from_micros(times[row]), int(positions[row]))
+
+    def _add_places(self, events: pa.Table) -> None:
+        lat, lng = np.asarray(events["lat"]), np.asarray(events["lng"])
+        south, west, north, east = self.box
+        self.box = (
+            *(float(lat.min(initial=south)), float(lng.min(initial=west))),
+            *(float(lat.max(initial=north)), float(lng.max(initial=east))),
+        )
+        is_diagonal = (abs(lat) == abs(lng)) & (lat % 1 == 0)
+        if len(rows := np.flatnonzero((lat == 0) | (lng == 0) | (abs(lat) == 90) | is_diagonal)):
+            self.placeholders += len(rows)
+            [first] = each_record(events.take(rows[:1]))
+            self.first_placeholder = self.first_placeholder or first
+
+    def _add_measures(self, events: pa.Table) -> None:
+        for name in measures_of(events):
+            values = events[f"{name}_value"]
+            self.without_value[name] += values.null_count
+            if texts := events[f"{name}_text"].filter(values.is_null()).drop_null():
+                self.unreadable.setdefault(name, texts[0].as_py())
+
+    def _look_for_swallowed_lines(self, batch: pa.Table) -> None:
         """A long note in an early column also leaves the time and place to a later line."""
-        if not self.file.format.startswith("CSV"):
-            return False
-        lines = (re.split(r"[,;\t|]", line) for line in record.payload.splitlines())
-        return sum(count_values(cells) > 2 for cells in lines) > 1
+        if self.swallowing_line or not self.file.format.startswith("CSV"):
+            return
+        for record in each_record(batch.filter(pc.match_substring(batch["payload"], "\n"))):
+            lines = (re.split(r"[,;\t|]", line) for line in record.payload.splitlines())
+            if sum(count_values(cells) > 2 for cells in lines) > 1:
+                self.swallowing_line = record.position
+                return
 
-    def _refusal(self, product: str, age: timedelta) -> str | None:
-        return None if self._accepts_all else self.policy.refusal(product, age)
-
-    @cached_property
-    def _accepts_all(self) -> bool:
-        limits = [namespace.accept_back for namespace in self.policy.namespaces.values()]
-        return not self.policy.blocked and limits.count(None) == len(limits)
-
-    def _sample_place(self, record: Record) -> None:
-        self.located.append(record._replace(payload=""))
-        if len(self.located) == _PLACES_SAMPLED:
+    def _sample_places(self, batch: pa.Table) -> None:
+        has_both = (abs(np.asarray(batch["lat"])) > 0) & (abs(np.asarray(batch["lng"])) > 0)
+        rows = np.flatnonzero(has_both & np.asarray(batch["event_time"].is_valid()))
+        while True:
+            rows = rows[(self.rows + 1 + rows) % self._stride == 0]
+            if len(self.located) + len(rows) < _PLACES_SAMPLED:
+                break
             self.located, self._stride = self.located[1::2], 2 * self._stride
-
-    def _reject(self, reason: str, record: Record) -> None:
-        self.rejected[reason] += 1
-        if self.rejected[reason] <= _SAMPLES_PER_REASON:
-            self.rejected_samples.append((reason, record))
+        self.located += (record._replace(payload="") for record in each_record(batch.take(rows)))
 
 
-def _is_placeholder(lat: float, lng: float) -> bool:
-    return not lat or not lng or abs(lat) == 90 or (abs(lat) == abs(lng) and lat.is_integer())
-
-
-def _widened(span: Span | None, time: datetime) -> Span:
-    return (min(span[0], time), max(span[1], time)) if span else (time, time)
+def _widened(span: Span | None, micros: NDArray[np.int64]) -> Span:
+    first, last = from_micros(micros.min()), from_micros(micros.max())
+    return (min(span[0], first), max(span[1], last)) if span else (first, last)

@@ -26,6 +26,14 @@ _GAUGES = (
 )
 _SOURCE_METRICS = ("pendingRecords", *(f"hexlake.{gauge}" for gauge in _GAUGES))
 
+# Of any other metric, the largest value of all tasks stands for the side.
+_OVER_TASKS = {
+    "pendingRecords": "sum",
+    "hexlake.recordsLost": "sum",
+    "hexlake.watermark": "min",
+    "hexlake.lastAnswerAt": "min",
+}
+
 
 def stream_health(schema: Schema) -> StreamHealth | None:
     runs = Runs(schema).all()
@@ -97,7 +105,7 @@ def _add_job(health: StreamHealth, cluster: Cluster, job_id: str) -> None:
     time.sleep(0.5)
     for vertex, sides in _vertices_by_side(job, health.sides):
         found = cluster.metrics(job_id, vertex["id"], _BUSY, _BACK_PRESSURED, *_SOURCE_METRICS)
-        values = {name: float(metric["max"]) for name, metric in found.items()}
+        values = {name: float(each[_OVER_TASKS.get(name, "max")]) for name, each in found.items()}
         for side in sides:
             _add_metrics(health.sides[side], vertex["name"], values)
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from hexlake.config.settings import Feed
-from hexlake.reading.records import Record
+from hexlake.reading.batches import Record
 from hexlake.reading.table import MAX_RECORD_BYTES
 
 

@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
+import pyarrow as pa
+
 from hexlake.base.console import plural, step
 from hexlake.base.errors import UsageError
 from hexlake.base.period import HOUR, floor_hour
 from hexlake.clients.kafka import Broker, Sender
 from hexlake.config.settings import Settings
-from hexlake.reading.records import Record
+from hexlake.reading.batches import each_record
 from hexlake.services.stack import Stack
 from hexlake.stream.messages import encode
 from hexlake.stream.topics import ensure_topic
@@ -32,12 +34,13 @@ class Recording:
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE messages (seconds REAL, value BLOB)")
 
-    def add(self, _source: str, record: Record) -> None:
+    def add(self, _source: str, batch: pa.Table) -> None:
         """A record without a usable time has no place in the order, and goes first."""
-        when = record.event_time
-        seconds = when.timestamp() if when and when <= self._latest_allowed else None
-        message = encode(self._feed, record, self._measure_fields)
-        self._database.execute("INSERT INTO messages VALUES (?, ?)", (seconds, message))
+        for record in each_record(batch):
+            when = record.event_time
+            seconds = when.timestamp() if when and when <= self._latest_allowed else None
+            message = encode(self._feed, record, self._measure_fields)
+            self._database.execute("INSERT INTO messages VALUES (?, ?)", (seconds, message))
 
     def first_time(self) -> datetime | None:
         [(seconds,)] = self._database.execute("SELECT MIN(seconds) FROM messages")

@@ -35,6 +35,9 @@ class _Sources:
     topics: dict[str, Topic]
     offsets: dict[str, dict[int, int]]
 
+    #: More tasks than partitions would leave the checking of events to some of them.
+    readers: dict[str, int]
+
     #: The sides that are new to the stream, and have no record to read.
     drained: list[str]
 
@@ -73,12 +76,11 @@ def _find_sources(schema: Schema, previous: Run | None, new_topic: bool) -> _Sou
         for side, topic in topics.items()
         if previous is None or previous.topics.get(side) != topic.name
     }
-    drained = [
-        side
-        for side in offsets.keys() - (previous.topics if previous else ())
-        if offsets[side] == broker.offsets(topics[side].name, "latest")
-    ]
-    return _Sources(topics, offsets, drained)
+    ends = {side: broker.offsets(topic.name, "latest") for side, topic in topics.items()}
+    readers = {side: min(len(ends[side]), schema.project.settings.parallelism) for side in ends}
+    new_sides = offsets.keys() - (previous.topics if previous else ())
+    drained = [side for side in new_sides if offsets[side] == ends[side]]
+    return _Sources(topics, offsets, readers, drained)
 
 
 def _next_run(
@@ -161,7 +163,9 @@ def _plan(
             **Period().placeholders(),
             **closed_before(run.closed_before[side]),
             "kafka_options": sql_options(
-                topic_options(settings, side) | topic.options() | {"group": settings.group(side)}
+                topic_options(settings, side)
+                | topic.options()
+                | {"group": settings.group(side), "scan.parallelism": str(sources.readers[side])}
             ),
             "start_offsets": listed(sources.offsets.get(side, {})),
             "stored_events": refilling.folder(schema, run, side) if is_refilled else "",

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
+from hexlake.reading.batches import Record
 from hexlake.reading.cells import CellFile
-from hexlake.reading.records import EventFile, Record
+from hexlake.reading.records import EventFile
 from hexlake.training.labels import TIME
 
 _TYPES: dict[str, pa.DataType] = {

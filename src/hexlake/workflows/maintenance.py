@@ -16,6 +16,7 @@ from hexlake.lake.summaries import remove_unused, summarise
 from hexlake.lake.timelines import TIMELINES
 from hexlake.maintenance import cleanup, compaction, retention
 from hexlake.maintenance.dbt import build_rollups
+from hexlake.maintenance.rewriting import rewrite
 from hexlake.maintenance.tables import own_tables
 from hexlake.services.namespace_policy import in_force
 from hexlake.services.stack import Stack
@@ -53,7 +54,8 @@ def maintain(stack: Stack, report: Report) -> None:
 
         with step("Compacting") as update:
             partitions = compaction.due_partitions(schema, tables)
-            for done, partition in enumerate(partitions):
+            others = rewrite(writer, partitions)
+            for done, partition in enumerate(others, start=len(partitions) - len(others)):
                 update(f"{done} of {plural(len(partitions), 'partition')}")
                 compaction.compact(schema, partition)
             for table in {partition.table for partition in partitions} & TIMELINES.keys():

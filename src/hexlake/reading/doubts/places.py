@@ -52,7 +52,7 @@ def _not_degrees(places: list[Place]) -> str | None:
 
 
 def _swapped(survey: Survey, places: list[Place]) -> str | None:
-    area, offset = survey.area, survey.file.times.offset
+    area, offset = survey.judge.area, survey.file.times.offset
     lat, lng = (median(each) for each in zip(*places, strict=True))
 
     def is_inhabited(latitude: float) -> bool:

@@ -3,12 +3,15 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from hexlake.base.errors import UsageError
 from hexlake.base.time_spellings import is_clock_alone
+from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.flags import ReadingFlags
+from hexlake.reading.formats.chunks import Chunks
+from hexlake.reading.formats.delimited_chunks import MISSING, as_pattern, split_chunk
 from hexlake.reading.formats.layout import (
     ROWS_SAMPLED,
     SampleRow,
@@ -22,14 +25,13 @@ from hexlake.reading.text import Line, Text
 # Where two fit as well, the first is taken.
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 
-# How databases, pandas and R write a missing value. As an id, it would merge strangers into one.
-MISSING = frozenset({"\\N", "NULL", "null", "NaN", "nan", "None", "NA", "<NA>", "N/A", "#N/A"})
-
 # How many lines a header may take, where its cells hold line breaks.
 _HEADER_LINES = 30
 
 _BACKSLASH_ESCAPE = re.compile(r'\\[\\"]')
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+_Picker = Callable[[list[str]], Sequence[object]]
 
 
 class DelimitedTable:
@@ -56,12 +58,23 @@ class DelimitedTable:
         )
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
-        indexes = [self.columns.index(column) for column in columns]
-        return self._rows(lambda fields: [_value(fields[index]) for index in indexes])
+        return self._rows(self._text.lines(), self._picker(columns))
+
+    def blocks(self, columns: Sequence[str], _degrees: Collection[str]) -> Iterator[Block]:
+        chunks = Chunks(self._text, f"{as_pattern(self._separator)}*", self._first_data_line)
+        for chunk in chunks:
+            if (found := split_chunk(chunk, self._separator, self.columns, columns)) is None:
+                break
+            yield Block.sound(*chunk, found)
+        yield from blocks_of(self._rows(chunks.rest(), self._picker(columns)), len(columns))
 
     def saved_values(self) -> Iterator[Sequence[object]]:
         width = len(self.columns)
-        return (row.values for row in self._rows(lambda fields: fields[:width]))
+        return (row.values for row in self._rows(self._text.lines(), lambda each: each[:width]))
+
+    def _picker(self, columns: Sequence[str]) -> _Picker:
+        indexes = [self.columns.index(column) for column in columns]
+        return lambda fields: [_value(fields[index]) for index in indexes]
 
     def _has_row_names(self, names: list[str], events: Sequence[SampleRow]) -> bool:
         """R's write.table numbers the rows, and leaves that column out of the header."""
@@ -83,8 +96,8 @@ class DelimitedTable:
                 joined.append(field)
         return joined
 
-    def _rows(self, pick: Callable[[list[str]], Sequence[object]]) -> Iterator[Row]:
-        source, names = _Lines(self._text.lines()), set(self.columns)
+    def _rows(self, lines: Iterator[Line], pick: _Picker) -> Iterator[Row]:
+        source, names = _Lines(lines), set(self.columns)
         for line in source:
             if line.number < self._first_data_line or not line.text.strip():
                 continue

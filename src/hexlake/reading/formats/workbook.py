@@ -15,7 +15,7 @@ from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.reading.columns import count_matches
 from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags
-from hexlake.reading.formats.delimited import MISSING
+from hexlake.reading.formats.delimited_chunks import MISSING
 from hexlake.reading.formats.layout import ROWS_SAMPLED, SampleRow, count_values, find_layout
 from hexlake.reading.table import EmptyFileError, Row, UnreadableError
 from hexlake.reading.text import is_too_large

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from hexlake.base.errors import UsageError
 from hexlake.reading.columns import list_columns
+from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.parquet import ParquetTable
@@ -60,6 +61,9 @@ class SelectedTable(ParquetTable):
                         f"--select fails on {name}: {error}\n{_columns_of_file(database)}"
                     ) from error
         super().__init__(Content(name, lambda: result.open("rb"), result.stat().st_size))
+
+    def blocks(self, columns: Sequence[str], _degrees: Collection[str]) -> Iterator[Block]:
+        return blocks_of(self.rows(columns), len(columns))
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
         previous, extra = 0, self._last_position

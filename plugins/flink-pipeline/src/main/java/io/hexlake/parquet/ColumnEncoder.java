@@ -1,9 +1,12 @@
 package io.hexlake.parquet;
 
+import static io.hexlake.core.Arguments.checkRange;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +33,11 @@ public final class ColumnEncoder implements AutoCloseable {
     }
   }
 
-  private static final int RUN_INDEX_WIDTH = 24;
-  private static final int MOST_BYTES_OF_A_RUN = 8;
-
   private final Page page = new Page();
   private final FloatDictionary dictionary = new FloatDictionary();
   private final ZstdCompressCtx zstd = new ZstdCompressCtx();
   private byte[] compressed = new byte[0];
+  private char[] indexes = new char[0];
   private float[] present = new float[0];
 
   public ColumnEncoder(int compressionLevel) {
@@ -63,7 +64,7 @@ public final class ColumnEncoder implements AutoCloseable {
       page.putAllPresent(chunk.rows);
     }
     if (hasDictionary) {
-      dictionary.putIndexes(page, bytes);
+      dictionary.putIndexes(page);
     } else {
       bytes.asFloatBuffer().put(stored, 0, count);
       bytes.position(bytes.position() + count * Float.BYTES);
@@ -84,16 +85,31 @@ public final class ColumnEncoder implements AutoCloseable {
     finish(chunk, Encoding.PLAIN, statistics);
   }
 
-  /** The values are all of the type Long, or all of the type String. */
-  public void writeRuns(Chunk chunk, List<? extends Run<?>> runs) throws IOException {
-    Map<Object, Integer> indexes = new LinkedHashMap<>();
-    runs.forEach(run -> indexes.putIfAbsent(run.value(), indexes.size()));
+  /**
+   * Each row has the key at its place in the list. The keys are all of the type Long, or all of the
+   * type String, and at most 65,536 of them differ.
+   */
+  public void writeKeys(Chunk chunk, List<?> keys, int[] places) throws IOException {
+    Map<Object, Integer> entries = new LinkedHashMap<>();
+    int[] entryByPlace = new int[keys.size()];
+    Arrays.fill(entryByPlace, -1);
+    if (indexes.length < chunk.rows + Page.GROUP) {
+      indexes = new char[chunk.rows + Page.GROUP];
+    }
+    for (int row = 0; row < chunk.rows; row++) {
+      int place = places[row];
+      if (entryByPlace[place] < 0) {
+        entryByPlace[place] = entries.computeIfAbsent(keys.get(place), absent -> entries.size());
+      }
+      indexes[row] = (char) entryByPlace[place];
+    }
+    checkRange("number of keys", entries.size(), 1, 1 << Character.SIZE);
     Statistics<?> statistics = Statistics.createStats(chunk.column.getPrimitiveType());
     start(chunk);
-    putEntries(List.copyOf(indexes.keySet()), statistics);
-    writeDictionary(chunk, indexes.size());
-    beginWithoutNulls(chunk, runs.size() * MOST_BYTES_OF_A_RUN).put((byte) RUN_INDEX_WIDTH);
-    runs.forEach(run -> page.putRun(run.rows(), indexes.get(run.value()), RUN_INDEX_WIDTH));
+    putEntries(List.copyOf(entries.keySet()), statistics);
+    writeDictionary(chunk, entries.size());
+    beginWithoutNulls(chunk, (chunk.rows + Page.GROUP) * Character.BYTES);
+    page.putIndexes(indexes, chunk.rows, entries.size());
     finish(chunk, Encoding.RLE_DICTIONARY, statistics);
   }
 

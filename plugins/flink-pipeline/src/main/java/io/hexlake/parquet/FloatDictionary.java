@@ -28,8 +28,8 @@ final class FloatDictionary {
     int shift = Integer.numberOfLeadingZeros(2 * limit - 1);
     int mask = -1 >>> shift;
     Arrays.fill(slots, 0, mask + 1, (char) 0);
-    if (indexes.length < values.length + 8) {
-      indexes = new char[values.length + 8];
+    if (indexes.length < values.length + Page.GROUP) {
+      indexes = new char[values.length + Page.GROUP];
     }
     int found = 0;
     for (int row = 0; row < length; row++) {
@@ -65,26 +65,7 @@ final class FloatDictionary {
     bytes.position(size * Float.BYTES);
   }
 
-  /** Indexes take whole bytes, which are quicker to write and which zstd compresses better. */
-  void putIndexes(Page page, ByteBuffer bytes) {
-    int width = size <= 1 << Byte.SIZE ? Byte.SIZE : Character.SIZE;
-    bytes.put((byte) width);
-    if (size == 1) {
-      page.putRun(count, 0, width);
-      return;
-    }
-    page.putPackedHeader(count);
-    int padded = 8 * Page.groupsOfEight(count);
-    Arrays.fill(indexes, count, padded, (char) 0);
-    int start = bytes.position();
-    if (width == Byte.SIZE) {
-      byte[] array = bytes.array();
-      for (int row = 0; row < padded; row++) {
-        array[start + row] = (byte) indexes[row];
-      }
-    } else {
-      bytes.asCharBuffer().put(indexes, 0, padded);
-    }
-    bytes.position(start + padded * width / Byte.SIZE);
+  void putIndexes(Page page) {
+    page.putIndexes(indexes, count, size);
   }
 }

@@ -1,6 +1,7 @@
 package io.hexlake.parquet;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -72,8 +73,11 @@ public final class IcebergFile {
     return stream.getPos();
   }
 
-  public DataFile finish() throws IOException {
-    file.end(Map.of("iceberg.schema", SchemaParser.toJson(schema)));
+  /** The notes go into the footer. */
+  public DataFile finish(Map<String, String> notes) throws IOException {
+    Map<String, String> metadata = new HashMap<>(notes);
+    metadata.put("iceberg.schema", SchemaParser.toJson(schema));
+    file.end(metadata);
     ParquetMetadata footer = file.getFooter();
     return DataFiles.builder(table.spec())
         .withPath(location)

@@ -3,12 +3,16 @@ package io.hexlake.parquet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * The bytes of one Parquet page, before compression. Levels and dictionary indexes are written in
  * the runs of Parquet's hybrid encoding.
  */
 final class Page {
+  /** Packed values come in groups of this many. */
+  static final int GROUP = 8;
+
   private static final int MOST_HEADER_BYTES = 16;
 
   private ByteBuffer bytes = ByteBuffer.allocate(0);
@@ -30,8 +34,34 @@ final class Page {
     return bytes.position();
   }
 
+  /**
+   * Indexes into a dictionary of this size, from an array with room for one more group. They take
+   * whole bytes, which are quicker to write and which zstd compresses better.
+   */
+  void putIndexes(char[] indexes, int count, int size) {
+    int width = size <= 1 << Byte.SIZE ? Byte.SIZE : Character.SIZE;
+    bytes.put((byte) width);
+    if (size == 1) {
+      putRun(count, 0, width);
+      return;
+    }
+    putPackedHeader(count);
+    int padded = GROUP * groupsOfEight(count);
+    Arrays.fill(indexes, count, padded, (char) 0);
+    int start = bytes.position();
+    if (width == Byte.SIZE) {
+      byte[] array = bytes.array();
+      for (int row = 0; row < padded; row++) {
+        array[start + row] = (byte) indexes[row];
+      }
+    } else {
+      bytes.asCharBuffer().put(indexes, 0, padded);
+    }
+    bytes.position(start + padded * width / Byte.SIZE);
+  }
+
   /** One value, so many times. */
-  void putRun(int count, int value, int width) {
+  private void putRun(int count, int value, int width) {
     putVarInt(count << 1);
     for (int shift = 0; shift < width; shift += Byte.SIZE) {
       bytes.put((byte) (value >>> shift));
@@ -39,7 +69,7 @@ final class Page {
   }
 
   /** So many packed values follow, filled up to a multiple of eight. */
-  void putPackedHeader(int count) {
+  private void putPackedHeader(int count) {
     putVarInt(groupsOfEight(count) << 1 | 1);
   }
 

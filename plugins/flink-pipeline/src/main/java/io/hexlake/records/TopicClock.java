@@ -1,5 +1,6 @@
 package io.hexlake.records;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,6 +30,18 @@ public final class TopicClock {
 
   private static final long LEAD_SAMPLE_MILLIS = 100;
   private static final long LEAD_KEPT_MILLIS = 60_000;
+
+  /** All that the clock of some partitions needs to know of the topic's other partitions. */
+  public record Activity(long lead, long lastOnTimeAt, long lastLateAt) implements Serializable {
+    public static final Activity NONE = new Activity(NEVER, NEVER, NEVER);
+
+    public Activity and(Activity other) {
+      return new Activity(
+          Math.max(lead, other.lead),
+          Math.max(lastOnTimeAt, other.lastOnTimeAt),
+          Math.max(lastLateAt, other.lastLateAt));
+    }
+  }
 
   private static final class Partition {
     /** What its events say, and how far the time at which they were sent lets that count. */
@@ -128,6 +141,17 @@ public final class TopicClock {
   /** Producers have probably lost the broker too, so they get a whole idle time to come back. */
   public void onBrokerUnreachable() {
     partitions.values().forEach(partition -> partition.confirmedSince = NEVER);
+  }
+
+  public Activity activity() {
+    return new Activity(lead, lastOnTimeAt, lastLateAt);
+  }
+
+  public void onOthers(Activity others) {
+    Activity all = activity().and(others);
+    lead = all.lead;
+    lastOnTimeAt = all.lastOnTimeAt;
+    lastLateAt = all.lastLateAt;
   }
 
   public long recordMark(int number) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
@@ -20,6 +21,7 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnEncoderTest {
   private static Table tableOf(Types.NestedField column) {
@@ -57,24 +59,21 @@ class ColumnEncoderTest {
         file.writeRowGroup(rows, (name, chunk) -> encoder.writeFloats(chunk, values, true));
       }
     }
-    assertThat(values(table, file.finish())).isEqualTo(expected);
+    assertThat(values(table, file.finish(Map.of()))).isEqualTo(expected);
   }
 
-  @Test
-  void moreTextsThanTwoBytesCanNumberAreReadBack() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 256, 257, 65_536})
+  void keysAreReadBack(int distinct) throws IOException {
     Table table = tableOf(required(1, "product", Types.StringType.get()));
-    List<Run<String>> runs = new ArrayList<>();
-    List<String> expected = new ArrayList<>();
-    for (int number = 0; number < 70_000; number++) {
-      String text = "ü€🚕" + number;
-      runs.add(new Run<>(text, 2));
-      expected.addAll(List.of(text, text));
-    }
+    List<String> keys = IntStream.range(0, 2 * distinct).mapToObj(n -> "ü€🚕" + n / 2).toList();
+    int[] places = IntStream.range(0, 3 * distinct).map(row -> 7 * row % keys.size()).toArray();
     IcebergFile file = fileOf(table);
     try (ColumnEncoder encoder = new ColumnEncoder(1)) {
-      file.writeRowGroup(expected.size(), (name, chunk) -> encoder.writeRuns(chunk, runs));
+      file.writeRowGroup(places.length, (name, chunk) -> encoder.writeKeys(chunk, keys, places));
     }
-    assertThat(values(table, file.finish())).isEqualTo(expected);
+    assertThat(values(table, file.finish(Map.of())))
+        .isEqualTo(IntStream.of(places).mapToObj(keys::get).toList());
   }
 
   @Test

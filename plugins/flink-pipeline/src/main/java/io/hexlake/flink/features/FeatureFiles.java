@@ -10,6 +10,7 @@ import io.hexlake.parquet.ColumnEncoder;
 import io.hexlake.parquet.IcebergFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,23 +21,25 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.util.PropertyUtil;
 
-/** The files that one task writes until the next commit. All share the memory of one row group. */
+/** The files that one task writes until the next commit. All share the memory of one block. */
 final class FeatureFiles implements AutoCloseable {
-  static final int MOST_OPEN = 32;
+  static final int MOST_OPEN = 200;
+
+  private record OpenFile(IcebergFile file, RowTally tally) {}
 
   private final Table table;
   private final Schema schema;
   private final OutputFileFactory names;
   private final long targetLength;
-  private final RowGroup group;
+  private final RowBlock block;
   private final ColumnEncoder encoder;
 
   /** The one that has rested longest comes first. */
-  private final Map<PartitionKey, IcebergFile> open = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<PartitionKey, OpenFile> open = new LinkedHashMap<>(16, 0.75f, true);
 
   private final List<DataFile> finished = new ArrayList<>();
 
-  FeatureFiles(Table table, FeatureSet features, ServiceArea area, OutputFileFactory names) {
+  FeatureFiles(Table table, FeatureSet features, ServiceArea area, RowOrder order, OutputFileFactory names) {
     this.table = table;
     this.names = names;
     schema = TableShape.writtenColumns(table, features);
@@ -44,26 +47,24 @@ final class FeatureFiles implements AutoCloseable {
     targetLength =
         PropertyUtil.propertyAsLong(
             properties, WRITE_TARGET_FILE_SIZE_BYTES, WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
-    group = new RowGroup(features, area);
+    block = new RowBlock(features, area, order);
     encoder = new ColumnEncoder(PropertyUtil.propertyAsInt(properties, PARQUET_COMPRESSION_LEVEL, 1));
   }
 
   /** Computes and writes the features of these windows. Returns the number of rows. */
   long write(PartitionKey partition, List<TileWindow> windows) throws IOException {
-    long rows = 0;
-    for (TileWindow window : windows) {
-      if (group.isFull()) {
-        rows += writeGroup(partition);
-      }
-      group.add(window);
+    long written = 0;
+    Iterator<TileWindow> remaining = windows.iterator();
+    while (remaining.hasNext()) {
+      written += writeBlock(partition, remaining);
     }
-    return group.rows() == 0 ? rows : rows + writeGroup(partition);
+    return written;
   }
 
   void finish(PartitionKey partition) throws IOException {
-    IcebergFile file = open.remove(partition);
-    if (file != null) {
-      finished.add(file.finish());
+    OpenFile own = open.remove(partition);
+    if (own != null) {
+      finished.add(own.file.finish(own.tally.asNotes()));
     }
   }
 
@@ -81,25 +82,40 @@ final class FeatureFiles implements AutoCloseable {
   @Override
   public void close() throws IOException {
     encoder.close();
-    for (IcebergFile file : open.values()) {
-      file.discard();
+    for (OpenFile own : open.values()) {
+      own.file.discard();
     }
     finished.forEach(file -> table.io().deleteFile(file.location()));
   }
 
-  private int writeGroup(PartitionKey partition) throws IOException {
+  private int writeBlock(PartitionKey partition, Iterator<TileWindow> windows) throws IOException {
+    int written = 0;
+    while (windows.hasNext() && !block.isFull()) {
+      TileWindow window = windows.next();
+      int rows = block.add(window);
+      if (rows > 0) {
+        fileOf(partition).tally.add(window, rows);
+        written += rows;
+      }
+    }
+    if (written > 0) {
+      IcebergFile file = fileOf(partition).file;
+      block.moveTo(file, encoder);
+      if (file.length() >= targetLength) {
+        finish(partition);
+      }
+    }
+    return written;
+  }
+
+  private OpenFile fileOf(PartitionKey partition) throws IOException {
     if (!open.containsKey(partition)) {
       if (open.size() == MOST_OPEN) {
         finish(open.keySet().iterator().next());
       }
-      open.put(partition, new IcebergFile(table, schema, partition, names));
+      IcebergFile file = new IcebergFile(table, schema, partition, names);
+      open.put(partition, new OpenFile(file, new RowTally()));
     }
-    int rows = group.rows();
-    IcebergFile file = open.get(partition);
-    group.moveTo(file, encoder);
-    if (file.length() >= targetLength) {
-      finish(partition);
-    }
-    return rows;
+    return open.get(partition);
   }
 }

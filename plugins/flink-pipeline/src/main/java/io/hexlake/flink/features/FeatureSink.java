@@ -18,10 +18,12 @@ final class FeatureSink extends SinkWithOwnWriter {
 
   private final Table table;
   private final SinkOptions options;
+  private final RowOrder order;
 
   /** The table must be serializable. */
-  FeatureSink(IcebergSink.Builder stock, Table table, SinkOptions options) {
+  FeatureSink(IcebergSink.Builder stock, Table table, SinkOptions options, RowOrder order) {
     super(stock);
+    this.order = order;
     this.table = table;
     this.options = options;
   }
@@ -32,11 +34,12 @@ final class FeatureSink extends SinkWithOwnWriter {
     OutputFileFactory names =
         OutputFileFactory.builderFor(table, task.getIndexOfThisSubtask(), task.getAttemptNumber())
             .format(FileFormat.PARQUET)
+            .suffix(order.suffix)
             .build();
     var area = new ServiceAreas().at(StringData.fromString(options.serviceArea()));
     return new FeatureWriter(
         new TableShape(table),
-        new FeatureFiles(table, options.features(), area, names),
+        new FeatureFiles(table, options.features(), area, order, names),
         context.metricGroup().counter("rowsWritten"));
   }
 }

@@ -37,7 +37,8 @@ final class FeatureTable implements DynamicTableSink, SupportsOverwrite {
 
   @Override
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-    return (DataStreamSinkProvider) (ids, windows) -> append(windows);
+    RowOrder order = overwrites ? RowOrder.BY_CELL : RowOrder.AS_COMPUTED;
+    return (DataStreamSinkProvider) (ids, windows) -> append(windows, order);
   }
 
   @Override
@@ -52,7 +53,7 @@ final class FeatureTable implements DynamicTableSink, SupportsOverwrite {
     return "Hexlake features";
   }
 
-  private DataStreamSink<RowData> append(DataStream<RowData> windows) {
+  private DataStreamSink<RowData> append(DataStream<RowData> windows, RowOrder order) {
     Table table = load();
     // A table of another shape is refused here, not by a job that restarts for ever.
     TableShape.writtenColumns(table, options.features());
@@ -65,7 +66,7 @@ final class FeatureTable implements DynamicTableSink, SupportsOverwrite {
             .overwrite(overwrites)
             .uidSuffix(suffix);
     return windows
-        .sinkTo(new FeatureSink(stock, table, options))
+        .sinkTo(new FeatureSink(stock, table, options, order))
         .uid(suffix)
         .name(suffix)
         .setParallelism(windows.getParallelism());

@@ -50,9 +50,14 @@ final class Backlog {
     return transactionSince;
   }
 
-  boolean isTooFarAhead(int partition) {
+  /** That of the slowest partition with records left to read. */
+  long slowestMark() {
+    return slowestMark;
+  }
+
+  boolean isTooFarAhead(int partition, long slowestOfOthers) {
     long mark = clock.recordMark(partition);
-    return mark != NEVER && mark - MOST_MILLIS_AHEAD > slowestMark;
+    return mark != NEVER && mark - MOST_MILLIS_AHEAD > Math.min(slowestMark, slowestOfOthers);
   }
 
   void onAnswer(EndOffsets.Answer answer) {

@@ -19,7 +19,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 
-/** Asks the broker which partitions a topic has and where they end, without blocking. */
+/** Asks the broker which partitions a reader has and where they end, without blocking. */
 final class EndOffsets {
   /**
    * Every record that was in the topic at {@code asOf} lies before the ends.
@@ -31,11 +31,13 @@ final class EndOffsets {
   private static final long MILLIS_BETWEEN_DESCRIPTIONS = 2_000;
 
   private final String topic;
+  private final Share share;
   private final Admin admin;
   private CompletableFuture<TopicDescription> description;
   private long describedAt;
 
-  EndOffsets(String topic, Admin admin) {
+  EndOffsets(String topic, Share share, Admin admin) {
+    this.share = share;
     this.topic = topic;
     this.admin = admin;
   }
@@ -85,7 +87,12 @@ final class EndOffsets {
       TopicDescription described, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
     for (var partition : described.partitions()) {
-      request.put(new TopicPartition(topic, partition.partition()), OffsetSpec.latest());
+      if (share.has(partition.partition())) {
+        request.put(new TopicPartition(topic, partition.partition()), OffsetSpec.latest());
+      }
+    }
+    if (request.isEmpty()) {
+      return CompletableFuture.completedFuture(Map.of());
     }
     return admin
         .listOffsets(request, new ListOffsetsOptions(isolation))

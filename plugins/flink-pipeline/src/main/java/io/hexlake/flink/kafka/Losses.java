@@ -1,5 +1,7 @@
 package io.hexlake.flink.kafka;
 
+import io.hexlake.records.TopicClock;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,14 +23,28 @@ final class Losses {
    * @param until the latest time of the lost records that a later record has followed, or 0
    * @param foundAt by partition, when a loss was found that no record has followed yet
    */
-  record State(long records, long until, Map<Integer, Long> foundAt) {
+  record State(long records, long until, Map<Integer, Long> foundAt) implements Serializable {
     static final State NONE = new State(0, 0, Map.of());
+
+    State and(State other) {
+      Map<Integer, Long> both = new HashMap<>(foundAt);
+      both.putAll(other.foundAt);
+      return new State(records + other.records, Math.max(until, other.until), both);
+    }
+
+    /** The leader takes all that belongs to no partition. */
+    State within(Share share) {
+      Map<Integer, Long> own = new HashMap<>(foundAt);
+      own.keySet().removeIf(number -> number == WHOLE_TOPIC ? !share.leads() : !share.has(number));
+      return share.leads() ? new State(records, until, own) : new State(0, 0, own);
+    }
   }
 
   private final long lateness;
   private final Map<Integer, Long> foundAt;
   private final AtomicLong records;
   private long until;
+  private long latestOfOthers;
 
   Losses(State restored, long lateness) {
     this.lateness = lateness;
@@ -59,7 +75,19 @@ final class Losses {
     }
   }
 
-  /** The latest time that a lost record may have had, or 0. */
+  void onOthers(Standing others) {
+    latestOfOthers = others.latestLoss();
+    if (others.earliestEvent() != TopicClock.NEVER) {
+      follow(WHOLE_TOPIC, others.earliestEvent());
+    }
+  }
+
+  /** The latest time that a lost record of any reader may have had, or 0. */
+  long latestOfAll() {
+    return Math.max(latest(), latestOfOthers);
+  }
+
+  /** The same for this reader alone. */
   long latest() {
     long latest = until;
     for (long time : foundAt.values()) {

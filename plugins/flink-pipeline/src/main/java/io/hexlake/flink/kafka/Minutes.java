@@ -22,11 +22,13 @@ final class Minutes {
 
   private final Losses losses;
   private final RecordRows rows;
+  private final boolean emitsTicks;
   private volatile long watermark;
   private long nextTick;
   private long announced = NEVER;
 
-  Minutes(long watermark, long nextTick, Losses losses, RecordRows rows) {
+  Minutes(long watermark, long nextTick, Losses losses, RecordRows rows, boolean emitsTicks) {
+    this.emitsTicks = emitsTicks;
     this.losses = losses;
     this.rows = rows;
     this.watermark = watermark;
@@ -72,14 +74,16 @@ final class Minutes {
   private void tickUntil(long firstOpen, ReaderOutput<RowData> output) {
     for (; nextTick < firstOpen; nextTick++) {
       watermark = (nextTick + 1) * MINUTE - 1;
-      output.collect(rows.tick(watermark, nextTick < firstWholeMinute()));
+      if (emitsTicks) {
+        output.collect(rows.tick(watermark, nextTick < firstWholeMinute()));
+      }
       announce(output);
     }
   }
 
   /** From this minute on, no record is lost. */
   private long firstWholeMinute() {
-    return (losses.latest() + MINUTE - 1) / MINUTE;
+    return (losses.latestOfAll() + MINUTE - 1) / MINUTE;
   }
 
   private void announce(ReaderOutput<RowData> output) {

@@ -3,6 +3,7 @@ package io.hexlake.flink.kafka;
 import static io.hexlake.records.TopicClock.NEVER;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,10 +14,12 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
- * A reader's whole state. It keeps the partitions of topics that it read earlier, so that going
- * back to one doubles nothing.
+ * The state of a topic, or one reader's part of it. It keeps the partitions of topics that were
+ * read earlier, so that going back to one doubles nothing.
  *
- * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER
+ * @param watermark NEVER in the part of a reader that does not lead
+ * @param nextTick the next minute to get a tick, in minutes since 1970, or NEVER. A reader that
+ *     does not lead saves the minute of its earliest event
  */
 record Position(
     long watermark,
@@ -24,12 +27,31 @@ record Position(
     Losses.State losses,
     List<Partition> partitions,
     StoredEvents.Progress refill)
-    implements SourceSplit {
+    implements SourceSplit, Serializable {
   static final Position START =
       new Position(NEVER, NEVER, Losses.State.NONE, List.of(), StoredEvents.Progress.NONE);
 
   /** The topic is named as by {@link TopicOptions#label}. */
-  record Partition(String topic, int number, long nextOffset, long recordMark) {}
+  record Partition(String topic, int number, long nextOffset, long recordMark)
+      implements Serializable {}
+
+  /** The whole topic's, from those that its readers saved at one checkpoint. */
+  static Position joined(List<Position> parts) {
+    long watermark = parts.stream().mapToLong(Position::watermark).max().orElse(NEVER);
+    long nextTick = NEVER;
+    Losses.State losses = Losses.State.NONE;
+    List<Partition> partitions = new ArrayList<>();
+    StoredEvents.Progress refill = StoredEvents.Progress.NONE;
+    for (Position part : parts) {
+      if (part.watermark == watermark || part.nextTick >= Standing.firstOpenMinute(watermark)) {
+        nextTick = Standing.earlier(nextTick, part.nextTick, NEVER);
+      }
+      losses = losses.and(part.losses);
+      partitions.addAll(part.partitions);
+      refill = part.refill.folder().isEmpty() ? refill : part.refill;
+    }
+    return new Position(watermark, nextTick, losses, partitions, refill);
+  }
 
   @Override
   public String splitId() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.hexlake.records.Measure;
 import io.hexlake.records.ParsedRecord;
 import java.io.IOException;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ import org.apache.flink.table.data.RowData;
  */
 final class StoredEvents implements AutoCloseable {
   /** How many of a folder's events have been sent. */
-  record Progress(String folder, long sent, boolean isDone) {
+  record Progress(String folder, long sent, boolean isDone) implements Serializable {
     static final Progress NONE = new Progress("", 0, true);
   }
 

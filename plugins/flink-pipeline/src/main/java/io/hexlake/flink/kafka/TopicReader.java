@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.hexlake.formats.Outage;
 import io.hexlake.records.Delays;
 import io.hexlake.records.EventTimes;
+import io.hexlake.records.Measure;
 import io.hexlake.records.ParsedRecord;
 import io.hexlake.records.RecordParser;
 import io.hexlake.records.TopicClock;
@@ -19,9 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.table.data.RowData;
@@ -33,10 +33,13 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.TimestampType;
 
 /**
- * Reads all partitions of a topic. Everything happens in the task's own thread, so offsets,
- * watermark and emitted rows always agree at a checkpoint.
+ * Reads one task's share of a topic's partitions. Everything happens in the task's own thread, so
+ * offsets, watermark and emitted rows always agree at a checkpoint.
+ *
+ * <p>Its watermark is that of the whole topic, as far as it has heard. So an event is late only if
+ * all partitions have passed its minute, whichever task reads them.
  */
-final class TopicReader implements SourceReader<RowData, Position> {
+final class TopicReader implements AutoCloseable {
   /** Marks a record that is no event. Its value is a time, in milliseconds since 1970. */
   private static final String HEARTBEAT_HEADER = "hexlake-heartbeat";
 
@@ -47,93 +50,92 @@ final class TopicReader implements SourceReader<RowData, Position> {
   private static final Duration TIME_TO_REFUSE = Duration.ofSeconds(1);
 
   private final TopicOptions options;
-  private final SourceReaderMetricGroup metrics;
+  private final Share share;
+  private final Consumer<Standing> toOthers;
   private final RecordParser parser;
   private final TopicClock clock;
   private final Pace pace;
   private final RecordRows rows;
+  private final Losses losses;
+  private final Minutes minutes;
+  private final StoredEvents stored;
+  private final TopicConsumer consumer;
+  private final Admin admin;
+  private final EndOffsets endOffsets;
+  private final Backlog backlog;
+  private final GroupOffsets group;
   private final Map<Integer, StringData> sources = new HashMap<>();
+  private final List<Position.Partition> ofEarlierTopics = new ArrayList<>();
   private final Outage registryOutage = new Outage();
   private final Delays delays = new Delays();
 
-  private Position restored = Position.START;
-  private Losses losses;
-  private Minutes minutes;
-  private StoredEvents stored;
-  private TopicConsumer consumer;
-  private Admin admin;
-  private EndOffsets endOffsets;
-  private Backlog backlog;
-  private GroupOffsets group;
+  private CompletableFuture<Void> woken = new CompletableFuture<>();
   private CompletableFuture<EndOffsets.Answer> question;
   private long askedAt;
+  private long toldMark = NEVER;
+  private long earliestEvent = NEVER;
+  private boolean hasOffsets;
+  private boolean hasAnswer;
+  private boolean hasNews;
   private boolean hasUnconfirmedRecords;
   private boolean isAdmitted;
+  private volatile Standing others;
   private volatile long lastRecordAt = System.currentTimeMillis();
   private volatile long lastAnswerAt = System.currentTimeMillis();
 
-  TopicReader(TopicOptions options, SourceReaderMetricGroup metrics) {
+  /** The position is that of the whole topic. */
+  TopicReader(TopicOptions options, Share share, Position restored, Consumer<Standing> toOthers) {
+    LAST_ACTIVITY.set(System.currentTimeMillis());
     this.options = options;
-    this.metrics = metrics;
+    this.share = share;
+    this.toOthers = toOthers;
+    others = share.readers() == 1 ? Standing.NOBODY : Standing.UNKNOWN;
+    List<Measure> measures = options.reading().measures();
     parser = options.format().parser(options.reading(), registryOutage);
-    rows = new RecordRows(options.reading().measures());
+    rows = new RecordRows(measures);
     pace = new Pace(options.watermarkInterval(), options.allowedLateness());
     clock =
         new TopicClock(options.followsWallClock(), options.allowedLateness(), options.idleTime());
-  }
-
-  /** Flink calls this with the restored state, before {@link #start}. */
-  @Override
-  public void addSplits(List<Position> splits) {
-    restored = splits.get(0);
-  }
-
-  @Override
-  public void start() {
-    LAST_ACTIVITY.set(System.currentTimeMillis());
+    losses = new Losses(restored.losses().within(share), options.allowedLateness());
     long closed = options.closedBefore() > 0 ? options.closedBefore() - 1 : NEVER;
-    losses = new Losses(restored.losses(), options.allowedLateness());
-    minutes =
-        new Minutes(Math.max(restored.watermark(), closed), restored.nextTick(), losses, rows);
-    stored =
-        new StoredEvents(
-            options.storedEvents(), restored.refill(), options.reading().measures(), rows);
+    long watermark = Math.max(restored.watermark(), closed);
+    minutes = new Minutes(watermark, restored.nextTick(), losses, rows, share.leads());
+    String folder = share.leads() ? options.storedEvents() : "";
+    stored = new StoredEvents(folder, restored.refill(), measures, rows);
     consumer = new TopicConsumer(options, losses);
     backlog = new Backlog(clock, consumer::nextOffset, options.transactionWait());
     Map<String, Object> properties = new HashMap<>(options.clientProperties());
     properties.put("request.timeout.ms", (int) BROKER_TIMEOUT.toMillis());
     properties.put("default.api.timeout.ms", (int) BROKER_TIMEOUT.toMillis());
     admin = Admin.create(properties);
-    endOffsets = new EndOffsets(options.topic(), admin);
+    endOffsets = new EndOffsets(options.topic(), share, admin);
     group = new GroupOffsets(options, admin);
-    for (Position.Partition partition : restored.partitions()) {
+    takeOver(restored.partitions());
+  }
+
+  private void takeOver(List<Position.Partition> restored) {
+    for (Position.Partition partition : restored) {
       if (partition.topic().equals(options.label())) {
         addPartition(partition.number(), partition.nextOffset(), partition.recordMark());
+      } else if (share.leads()) {
+        ofEarlierTopics.add(partition);
       }
     }
-    if (sources.isEmpty() && hasReadAnotherTopicOfThisName()) {
+    if (!hasOffsets && ofEarlierTopics.stream().anyMatch(this::hasThisName)) {
       losses.onLoss(Losses.WHOLE_TOPIC, 0, System.currentTimeMillis());
     }
     // At once, so that even the first checkpoint has them. A resumed job is not given them again.
-    options
-        .startOffsets()
-        .forEach(
-            (number, offset) -> {
-              if (!sources.containsKey(number)) {
-                addPartition(number, offset, NEVER);
-              }
-            });
-    addMetrics();
+    options.startOffsets().forEach((number, offset) -> addPartition(number, offset, NEVER));
   }
 
-  private void addMetrics() {
+  void addMetrics(SourceReaderMetricGroup metrics) {
     metrics.setPendingRecordsGauge(backlog::records);
     MetricGroup own = metrics.addGroup("hexlake");
     own.gauge("watermark", minutes::watermark);
     own.gauge("recordsLost", losses::records);
     own.gauge("lastRecordAt", () -> lastRecordAt);
     own.gauge("lastAnswerAt", () -> lastAnswerAt);
-    own.gauge("transactionSince", backlog::transactionSince);
+    own.gauge("transactionSince", () -> Standing.earlier(backlog.transactionSince(), others.transactionSince(), 0));
     own.gauge("registryWaitSince", registryOutage::since);
     own.gauge("registryStatus", registryOutage::status);
     own.gauge("groupRefused", () -> group.isRefused() ? 1 : 0);
@@ -145,11 +147,11 @@ final class TopicReader implements SourceReader<RowData, Position> {
                     "delay" + name, () -> delays.delay(percentile, System.currentTimeMillis())));
   }
 
-  @Override
-  public InputStatus pollNext(ReaderOutput<RowData> output) throws IOException {
+  /** Returns whether there may be more to read at once. */
+  boolean poll(ReaderOutput<RowData> output) throws IOException {
     if (!stored.isDone()) {
       stored.sendSome(output, minutes.watermark());
-      return InputStatus.MORE_AVAILABLE;
+      return true;
     }
     long now = System.currentTimeMillis();
     boolean hasRead = consumer.read(record -> emit(record, now, output));
@@ -158,8 +160,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
       isAdmitted = true;
       LAST_ACTIVITY.set(now);
     }
-    boolean isWatermarkDue = question != null && question.isDone();
-    if (isWatermarkDue) {
+    boolean isAnswered = question != null && question.isDone();
+    if (isAnswered) {
       takeAnswer(now);
     }
     if (question == null && pace.isQuestionDue(askedAt, LAST_ACTIVITY.get(), now)) {
@@ -167,22 +169,50 @@ final class TopicReader implements SourceReader<RowData, Position> {
       question = endOffsets.ask(now, backlog.records() > 0);
     }
     backlog.reportCaughtUp();
-    minutes.advance(clock.mark(), isWatermarkDue, output);
-    return hasRead ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
-  }
-
-  @Override
-  public CompletableFuture<Void> isAvailable() {
-    long pause = pace.millisUntilPoll(LAST_ACTIVITY.get(), System.currentTimeMillis());
-    var woken = new CompletableFuture<Void>().completeOnTimeout(null, pause, MILLISECONDS);
-    if (question != null) {
-      var unused = question.whenComplete((answer, failure) -> woken.complete(null));
+    long mark = hasAnswer && sources.isEmpty() ? Long.MAX_VALUE : clock.mark();
+    if (share.readers() > 1 && (isAnswered || Standing.closesMore(mark, toldMark))) {
+      tellOthers(mark);
     }
-    return woken;
+    minutes.advance(Math.min(mark, others.mark()), isAnswered || hasNews, output);
+    hasNews = false;
+    return hasRead;
   }
 
-  @Override
-  public List<Position> snapshotState(long checkpointId) {
+  CompletableFuture<Void> nextPoll() {
+    long pause = pace.millisUntilPoll(LAST_ACTIVITY.get(), System.currentTimeMillis());
+    var next = new CompletableFuture<Void>().completeOnTimeout(null, pause, MILLISECONDS);
+    if (question != null) {
+      var unused = question.whenComplete((answer, failure) -> next.complete(null));
+    }
+    woken = next;
+    return next;
+  }
+
+  void onOthers(Standing standing) {
+    others = standing;
+    clock.onOthers(standing.activity());
+    losses.onOthers(standing);
+    if (standing.earliestEvent() != NEVER && !minutes.isClosed(standing.earliestEvent())) {
+      minutes.begin(standing.earliestEvent());
+    }
+    pauseThoseAhead();
+    hasNews = true;
+    woken.complete(null);
+  }
+
+  private void tellOthers(long mark) {
+    toldMark = mark;
+    toOthers.accept(
+        new Standing(
+            mark,
+            backlog.slowestMark(),
+            clock.activity(),
+            earliestEvent,
+            losses.latest(),
+            backlog.transactionSince()));
+  }
+
+  Position snapshot(long checkpointId) {
     // A stream counts as started with its first checkpoint, so a refusal must come before that.
     if (!isAdmitted) {
       endOffsets.currentTopicId().ifPresent(this::checkTopicId);
@@ -201,34 +231,26 @@ final class TopicReader implements SourceReader<RowData, Position> {
               options.label(), number, consumer.nextOffset(number), clock.recordMark(number)));
     }
     group.onCheckpoint(checkpointId, partitions);
-    restored.partitions().stream()
-        .filter(partition -> !partition.topic().equals(options.label()))
-        .forEach(partitions::add);
-    return List.of(
-        new Position(
-            minutes.watermark(),
-            minutes.nextTick(),
-            losses.state(),
-            partitions,
-            stored.snapshot(checkpointId)));
+    partitions.addAll(ofEarlierTopics);
+    long firstMinute = earliestEvent == NEVER ? NEVER : Math.floorDiv(earliestEvent, 60_000);
+    return new Position(
+        share.leads() ? minutes.watermark() : NEVER,
+        share.leads() ? minutes.nextTick() : firstMinute,
+        losses.state(),
+        partitions,
+        stored.snapshot(checkpointId));
   }
 
-  @Override
-  public void notifyCheckpointComplete(long checkpointId) throws IOException {
+  void onCheckpointComplete(long checkpointId) throws IOException {
     stored.onCheckpointComplete(checkpointId);
     group.onCheckpointComplete(checkpointId);
   }
 
   @Override
-  public void notifyNoMoreSplits() {}
-
-  @Override
   public void close() throws IOException {
-    try (TopicConsumer unusedConsumer = consumer;
-        StoredEvents unusedFile = stored) {
-      if (admin != null) {
-        admin.close(BROKER_TIMEOUT); // lets the group get the last offsets
-      }
+    try (consumer;
+        stored) {
+      admin.close(BROKER_TIMEOUT); // lets the group get the last offsets
     }
   }
 
@@ -272,6 +294,7 @@ final class TopicReader implements SourceReader<RowData, Position> {
       }
       losses.onRecord(record.partition(), time);
       minutes.begin(time);
+      earliestEvent = Standing.earlier(earliestEvent, time, NEVER);
       rowTime = time;
     }
     StringData source = sources.get(record.partition());
@@ -288,9 +311,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : NEVER;
   }
 
-  private boolean hasReadAnotherTopicOfThisName() {
-    return restored.partitions().stream()
-        .anyMatch(partition -> partition.topic().replaceFirst("@.*", "").equals(options.topic()));
+  private boolean hasThisName(Position.Partition partition) {
+    return partition.topic().replaceFirst("@.*", "").equals(options.topic());
   }
 
   private void checkTopicId(Uuid id) {
@@ -303,7 +325,12 @@ final class TopicReader implements SourceReader<RowData, Position> {
     }
   }
 
+  /** Unless it is another reader's, or was added before. */
   private void addPartition(int number, long offset, long recordMark) {
+    hasOffsets = true;
+    if (!share.has(number) || sources.containsKey(number)) {
+      return;
+    }
     consumer.add(number, offset);
     clock.addPartition(number, recordMark);
     String source = "kafka:" + options.label() + ":" + number;
@@ -319,7 +346,8 @@ final class TopicReader implements SourceReader<RowData, Position> {
     }
     checkTopicId(answer.topicId());
     lastAnswerAt = now;
-    boolean hasNoOffsets = sources.isEmpty();
+    hasAnswer = true;
+    boolean hasNoOffsets = !hasOffsets;
     for (int number : answer.ends().keySet()) {
       if (!sources.containsKey(number)) {
         addPartition(number, 0, NEVER);
@@ -329,8 +357,12 @@ final class TopicReader implements SourceReader<RowData, Position> {
       }
     }
     backlog.onAnswer(answer);
+    pauseThoseAhead();
+  }
+
+  private void pauseThoseAhead() {
     for (int number : consumer.partitions()) {
-      consumer.setPaused(number, backlog.isTooFarAhead(number));
+      consumer.setPaused(number, backlog.isTooFarAhead(number, others.backlogMark()));
     }
   }
 }

@@ -6,8 +6,8 @@ import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 
-/** What the planner sees of a topic. */
-record TopicTable(TopicOptions options) implements ScanTableSource, SupportsSourceWatermark {
+/** What the planner sees of a topic. Without a number of readers, it has the job's parallelism. */
+record TopicTable(TopicOptions options, Integer readers) implements ScanTableSource, SupportsSourceWatermark {
   @Override
   public ChangelogMode getChangelogMode() {
     return ChangelogMode.insertOnly();
@@ -15,7 +15,7 @@ record TopicTable(TopicOptions options) implements ScanTableSource, SupportsSour
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    return SourceProvider.of(new TopicSource(options), 1);
+    return SourceProvider.of(new TopicSource(options), readers);
   }
 
   /** The reader always emits its own watermarks. */
@@ -24,7 +24,7 @@ record TopicTable(TopicOptions options) implements ScanTableSource, SupportsSour
 
   @Override
   public DynamicTableSource copy() {
-    return new TopicTable(options);
+    return new TopicTable(options, readers);
   }
 
   @Override

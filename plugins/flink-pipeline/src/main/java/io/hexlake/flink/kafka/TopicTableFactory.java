@@ -28,9 +28,9 @@ import org.apache.flink.table.factories.FactoryUtil;
  * The connector {@code hexlake-kafka}: one topic of events, with the columns of {@link RecordRows}.
  *
  * <p>Flink's own Kafka table cannot tell a backlog from silence, moves time only on records, and
- * forgets its watermark in a restore, while the windows remember theirs. This one reads all
- * partitions in one task, which can therefore say exactly when a minute is closed and which events
- * are late.
+ * forgets its watermark in a restore, while the windows remember theirs. The tasks of this one
+ * tell each other how far their partitions are, so each can say exactly when a minute is closed and
+ * which events are late.
  */
 public final class TopicTableFactory implements DynamicTableSourceFactory {
   private enum Clock {
@@ -107,6 +107,7 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
     return Set.of(
+        FactoryUtil.SOURCE_PARALLELISM,
         TOPIC_ID,
         GENERATION,
         TIME,
@@ -162,7 +163,7 @@ public final class TopicTableFactory implements DynamicTableSourceFactory {
             table.get(STORED_EVENTS));
     // Refuses bad paths and descriptors now, not in a running job.
     RecordParser unused = options.format().parser(options.reading(), new Outage());
-    return new TopicTable(options);
+    return new TopicTable(options, table.get(FactoryUtil.SOURCE_PARALLELISM));
   }
 
   private static Format format(ReadableConfig table) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hexlake.core.area.ServiceArea;
+import io.hexlake.core.h3.CellBits;
 import io.hexlake.core.h3.Tiles;
 import io.hexlake.core.tile.CountPacker;
 import io.hexlake.core.tile.FeatureSet;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.metrics.SimpleCounter;
@@ -61,21 +63,29 @@ class FeatureWriterTest {
               table,
               FEATURES,
               ServiceArea.EVERYWHERE,
+              RowOrder.BY_CELL,
               OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PARQUET).build()),
           rowsWritten);
 
-  /** Four events in one cell, of which so many paid 2.50. */
   private void write(long end, String product, int fares, String unknown) throws IOException {
+    write(end, product, fares, unknown, CELL);
+  }
+
+  /** Four events in each of some cells of one tile, of which so many paid 2.50. */
+  private void write(long end, String product, int fares, String unknown, long... cells)
+      throws IOException {
     CountPacker counts = new CountPacker();
     CountPacker totals = new CountPacker();
-    counts.add(end - 1, CELL, 4);
-    totals.add(end - 1, CELL, fares, 250L * fares);
+    for (long cell : cells) {
+      counts.add(end - 1, cell, 4);
+      totals.add(end - 1, cell, fares, 250L * fares);
+    }
     writer.write(
         GenericRowData.of(
             TimestampData.fromEpochMillis(60_000 * end),
             StringData.fromString("demand"),
             StringData.fromString(product),
-            Tiles.of(CELL),
+            Tiles.of(cells[0]),
             StringData.fromString(unknown),
             counts.pack(),
             totals.pack()),
@@ -132,8 +142,28 @@ class FeatureWriterTest {
   }
 
   @Test
+  void rowsOfAnHourAreSortedByCellProductAndMinute() throws IOException {
+    long other = Tiles.center(0x89283082803ffffL);
+    for (long center : new long[] {other, CELL}) {
+      for (int minute : new int[] {7, 3}) {
+        long end = 60 * HOUR + minute;
+        write(end, "van", minute % 4, "", center, CellBits.withDigits(center, 5));
+        write(end, "bus", 1, "", CellBits.withDigits(center, 5), CellBits.withDigits(center, 2));
+      }
+    }
+    List<List<Object>> rows = rowsOf(commit().get(0));
+    assertThat(rows)
+        .hasSize(16)
+        .doesNotHaveDuplicates()
+        .allMatch(row -> row.get(4).equals(row.get(2).equals("van") ? 7.5f : 2.5f))
+        .isSortedAccordingTo(
+            Comparator.<List<Object>, Long>comparing(row -> (Long) row.get(3))
+                .thenComparing(row -> row.get(2) + " " + row.get(0)));
+  }
+
+  @Test
   void manyPartitionsWaitInBoundedMemoryAndEachRowLandsInItsOwn() throws IOException {
-    int hours = 10 * FeatureFiles.MOST_OPEN;
+    int hours = 3 * FeatureFiles.MOST_OPEN / 2;
     int products = FeatureWriter.MOST_WAITING_WINDOWS - 1;
     String longName = "x".repeat(500);
     for (int product = 0; product < products; product++) {

@@ -20,7 +20,7 @@ class MinutesTest {
 
   private final Losses losses = new Losses(Losses.State.NONE, LATENESS);
   private final RecordRows rows = new RecordRows(List.of());
-  private final Minutes minutes = new Minutes(100 * MINUTE - 1, 100, losses, rows);
+  private final Minutes minutes = new Minutes(100 * MINUTE - 1, 100, losses, rows, true);
   private final Ticks ticks = new Ticks();
 
   @Test
@@ -34,7 +34,7 @@ class MinutesTest {
 
   @Test
   void aStreamBeginsWithItsEarliestEvent() {
-    Minutes fresh = new Minutes(NEVER, NEVER, losses, rows);
+    Minutes fresh = new Minutes(NEVER, NEVER, losses, rows, true);
     fresh.begin(7 * MINUTE + 1);
     fresh.begin(5 * MINUTE + 1);
     fresh.advance(8 * MINUTE - 1, false, ticks);

@@ -1,0 +1,74 @@
+"""What `maintain` costs for an hour with late events, beside the cost of streaming that hour."""
+
+import resource
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from bench.pipeline.capacity import await_minute
+from bench.support import cities
+from bench.support.feeding import FIRST_MINUTE, close_minutes, sender_for
+from bench.support.harness import Bench
+from bench.support.meters import cpu_seconds
+
+_ONE_LATE_IN = 100
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    """CPU seconds by process."""
+
+    streaming: dict[str, float]
+    maintaining: dict[str, float]
+
+
+def measure(bench: Bench, load: list[cities.City]) -> Upkeep:
+    """Of a second hour. The first fills the windows, and warms the engines up."""
+    bench = bench.using(schema="upkeep").within(load)
+    _stream_and_maintain(bench, load, range(FIRST_MINUTE + 28, FIRST_MINUTE + 60))
+    return _stream_and_maintain(bench, load, range(FIRST_MINUTE + 60, FIRST_MINUTE + 120))
+
+
+def _stream_and_maintain(bench: Bench, load: list[cities.City], minutes: range) -> Upkeep:
+    sender, partitions = sender_for(bench)
+    late: list[bytes] = []
+    events = (message for minute in minutes for _, message in cities.events(load, minute))
+    for number, message in enumerate(events):
+        if number % _ONE_LATE_IN == 0:
+            late.append(message)
+        else:
+            sender.send(message, number % len(partitions))
+    close_minutes(bench, sender, minutes.stop)
+    with _cpu_used(bench) as streaming:
+        bench.run("stream", "start", "--clock", "data")
+        await_minute(bench, minutes.stop)
+        for number, message in enumerate(late):
+            sender.send(message, number % len(partitions))
+        close_minutes(bench, sender, minutes.stop + 1)
+        await_minute(bench, minutes.stop + 1)
+        bench.run("stream", "stop")
+    [(stored_late, stale_before)] = bench.query(_LATE_AND_STALE)
+    with _cpu_used(bench) as maintaining:
+        bench.run("maintain")
+    [(_, stale)] = bench.query(_LATE_AND_STALE)
+    if stored_late < len(late) or not stale_before or stale:
+        raise SystemExit(f"{stored_late} late events left {stale_before} stale, and {stale} remain")
+    return Upkeep(streaming, maintaining)
+
+
+_LATE_AND_STALE = "SELECT SUM(late_count), COUNT_IF(is_stale AND is_stored) FROM window_status"
+
+
+@contextmanager
+def _cpu_used(bench: Bench) -> Iterator[dict[str, float]]:
+    """By the services, and by the commands with their dbt."""
+
+    def so_far() -> dict[str, float]:
+        commands = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return {**cpu_seconds(stack), "commands": commands.ru_utime + commands.ru_stime}
+
+    stack = bench.schema().stack
+    used: dict[str, float] = {}
+    before = so_far()
+    yield used
+    used.update({name: seconds - before[name] for name, seconds in so_far().items()})
