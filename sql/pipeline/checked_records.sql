@@ -3,9 +3,8 @@
 CREATE TEMPORARY VIEW named_records AS
 SELECT
     records.*,
-    kind <> 'stored'
-    AND (CHAR_LENGTH(product) > 512 OR LOCATE(CHR(0), product) > 0) AS has_bad_product,
-    CHAR_LENGTH(actor_id) > 512 OR LOCATE(CHR(0), actor_id) > 0 AS has_bad_actor
+    kind <> 'stored' AND NOT hexlake_is_name(product) AS has_bad_product,
+    NOT hexlake_is_name(actor_id) AS has_bad_actor
 FROM records;
 
 -- The cell is NULL where a coordinate is missing, not finite or out of range. A measure is summed

@@ -2,6 +2,7 @@
 -- noqa: disable=LT14
 USE `lake`.`${schema}`;
 
+-- For a project's own inserts.
 CREATE TEMPORARY VIEW kept_records AS
 SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept';
 

@@ -1,4 +1,6 @@
--- Each table commits at every checkpoint.
+-- Each table commits at every checkpoint. Rows are serialised to cross a union, so each side is
+-- filtered before it. A line that names `sides` is repeated whole, and must not be broken.
+-- noqa: disable=LT05,LT14
 EXECUTE STATEMENT SET
 BEGIN
 
@@ -21,8 +23,9 @@ BEGIN
         is_late,
         fingerprint,
         ${measures.name}_value
-    FROM kept_records
-    WHERE reason IS NULL;
+    FROM (
+        SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept' AND reason IS NULL
+    );
 
     INSERT INTO rejected_events_sink (
         rejected_at, side, `source`, `position`, reason, payload, product, actor_id
@@ -36,8 +39,9 @@ BEGIN
         payload,
         product,
         actor_id
-    FROM kept_records
-    WHERE reason IS NOT NULL;
+    FROM (
+        SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept' AND reason IS NOT NULL
+    );
 
     INSERT INTO counts_sink
     SELECT * FROM default_catalog.`${sides.name}`.packed_minutes;

@@ -67,11 +67,15 @@ def recompute(
     if period.end - period.start <= _most_hours(frozen, period) * HOUR:
         writer.prepare_job(frozen.job(period), **_job_values(side, period))
     stored_files = in_background(schema.run, "feature_files", side=side)
+    minutes, events_before = minutes_held(schema, period), schema.run("events_version")
+    counting = in_background(recount, schema, side, minutes, even_if_fresh=even_if_fresh)
     revision, hours = _claim(schema, side, period, even_if_fresh)
-    # After the claim, so that the counts have every event that the claimed digests have.
-    with step(f"Counting the {side} events") if hours else nullcontext():
-        minutes = minutes_held(schema, period) if hours else period
-        counted = recount(schema, side, minutes, even_if_fresh=even_if_fresh)
+    events_claimed = schema.run("events_version")
+    with step(f"Counting the {side} events") if not counting.done() else nullcontext():
+        counted = counting.result()
+    if hours and events_claimed != events_before:
+        # The counts must have every event that the claimed digests have.
+        counted += recount(schema, side, minutes)
     done = Recomputed()
     if hours:
         done = _compute(writer, side, period, hours, frozen, revision, stored_files.result())

@@ -20,6 +20,7 @@ public final class HexlakeModule implements org.apache.flink.table.module.Module
           entry("h3_latlng_to_cell", LatLngToCell::new),
           entry("hexlake_ring_size", RingSize::new),
           entry("hexlake_in_area", InArea::new),
+          entry("hexlake_is_name", IsName::new),
           entry("hexlake_refusal", Refusal::new),
           entry("hexlake_fingerprint", Fingerprint::new),
           entry("hexlake_fingerprint_with", FingerprintWith::new),

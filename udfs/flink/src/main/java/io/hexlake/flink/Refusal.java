@@ -23,6 +23,12 @@ public final class Refusal extends ScalarFunction {
 
   private transient LoadingCache<String, Namespaces> byAddress;
 
+  /** The cache's last answer, which serves for the rest of its millisecond. */
+  private transient Namespaces namespaces;
+
+  private transient StringData askedFor;
+  private transient long askedAt;
+
   @Override
   public void open(FunctionContext context) {
     byAddress =
@@ -33,17 +39,23 @@ public final class Refusal extends ScalarFunction {
             .build(Refusal::read);
   }
 
+  @SuppressWarnings("ReferenceEquality") // a literal is the same object in every call
   public String eval(
       @DataTypeHint(value = "STRING", bridgedTo = StringData.class) StringData product,
       @DataTypeHint(value = "TIMESTAMP_LTZ(6)", bridgedTo = TimestampData.class)
           TimestampData eventTime,
       @DataTypeHint(value = "TIMESTAMP_LTZ(6)", bridgedTo = TimestampData.class)
           TimestampData receivedAt,
-      String address) {
+      @DataTypeHint(value = "STRING", bridgedTo = StringData.class) StringData address) {
     if (product == null || eventTime == null || receivedAt == null || address == null) {
       return null;
     }
-    Namespaces namespaces = byAddress.get(address);
+    long now = System.currentTimeMillis();
+    if (now != askedAt || address != askedFor) {
+      namespaces = byAddress.get(address.toString());
+      askedAt = now;
+      askedFor = address;
+    }
     long age = receivedAt.getMillisecond() - eventTime.getMillisecond();
     return namespaces.acceptsAll() ? null : namespaces.refusal(product.toString(), age);
   }

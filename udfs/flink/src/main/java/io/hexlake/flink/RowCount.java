@@ -40,9 +40,6 @@ public final class RowCount extends ScalarFunction {
       kernel = new TileKernel(new FeatureSet(ring.toString(), window.toString()));
       ringAndWindow = List.of(ring, window);
     }
-    long[] rows = {0};
-    kernel.compute(
-        tile, Instants.epochMinute(windowEnd), packed, areas.at(area), (cell, values) -> rows[0]++);
-    return rows[0];
+    return (long) kernel.take(tile, Instants.epochMinute(windowEnd), packed, areas.at(area));
   }
 }

@@ -14,8 +14,6 @@ import java.util.function.Function;
 
 /** The kernel's values as columns, until they are written as one or a few row groups. */
 final class RowBlock {
-  private static final int MOST_ROWS_OF_A_TILE = 2401;
-
   private final FeatureSet features;
   private final List<String> names;
   private final TileKernel kernel;
@@ -36,14 +34,14 @@ final class RowBlock {
     this.order = order;
     names = features.names();
     kernel = new TileKernel(features);
-    mostRows = Math.max(MOST_ROWS_OF_A_TILE, order.mostRowsHeld(features.size()));
+    mostRows = Math.max(TileKernel.MOST_ROWS, order.mostRowsHeld(features.size()));
     columns = new float[features.size()][0];
     mayHaveNulls = new boolean[features.size()];
     clear();
   }
 
   boolean isFull() {
-    return rows + MOST_ROWS_OF_A_TILE > mostRows;
+    return rows + TileKernel.MOST_ROWS > mostRows;
   }
 
   /** Windows must come in their {@link TileWindow#ORDER}. Returns the number of its rows. */
@@ -53,7 +51,11 @@ final class RowBlock {
     List<byte[]> packs = window.packs();
     byte[][] totals = packs.subList(1, packs.size()).toArray(byte[][]::new);
     long minute = Math.floorDiv(window.endMillis(), 60_000);
-    kernel.compute(window.tile(), minute, packs.get(0), area, this::addRow, totals);
+    rows += kernel.take(window.tile(), minute, packs.get(0), area, totals);
+    kernel.fill(columns, first);
+    for (int row = first; row < rows; row++) {
+      cells[row] = kernel.cell(row - first);
+    }
     if (!window.unknownColumns().isEmpty()) {
       for (int position : features.positionsOf(window.unknownColumns())) {
         Arrays.fill(columns[position], first, rows, Float.NaN);
@@ -140,18 +142,10 @@ final class RowBlock {
     }
   }
 
-  private void addRow(long cell, float[] values) {
-    int row = rows++;
-    cells[row] = cell;
-    for (int position = 0; position < values.length; position++) {
-      columns[position][row] = values[position];
-    }
-  }
-
   /** The columns grow as needed, so a quiet stream holds little memory. */
   private void makeRoom() {
-    if (rows + MOST_ROWS_OF_A_TILE > cells.length) {
-      int length = Math.min(mostRows, 2 * cells.length + MOST_ROWS_OF_A_TILE);
+    if (rows + TileKernel.MOST_ROWS > cells.length) {
+      int length = Math.min(mostRows, 2 * cells.length + TileKernel.MOST_ROWS);
       cells = Arrays.copyOf(cells, length);
       windowByRow = Arrays.copyOf(windowByRow, length);
       Arrays.setAll(columns, position -> Arrays.copyOf(columns[position], length));

@@ -43,6 +43,11 @@ record Standing(
         earlier(transactionSince, other.transactionSince, 0));
   }
 
+  /** The furthest that another reader may go: to just before the end of the open minute. */
+  long latestWatermark() {
+    return mark == NEVER || mark == Long.MAX_VALUE ? mark : (firstOpenMinute(mark) + 1) * MINUTE - 2;
+  }
+
   /** Whether a mark closes a minute that an earlier one left open. */
   static boolean closesMore(long mark, long earlierMark) {
     return mark > earlierMark && firstOpenMinute(mark) > firstOpenMinute(earlierMark);

@@ -39,6 +39,7 @@ final class TopicConsumer implements AutoCloseable {
     this.topic = options.topic();
     this.losses = losses;
     Map<String, Object> properties = new HashMap<>(options.clientProperties());
+    properties.putIfAbsent("max.poll.records", 2000);
     properties.put("enable.auto.commit", false);
     properties.put("auto.offset.reset", "none");
     properties.put("isolation.level", "read_committed");

@@ -36,8 +36,8 @@ import org.apache.kafka.common.record.TimestampType;
  * Reads one task's share of a topic's partitions. Everything happens in the task's own thread, so
  * offsets, watermark and emitted rows always agree at a checkpoint.
  *
- * <p>Its watermark is that of the whole topic, as far as it has heard. So an event is late only if
- * all partitions have passed its minute, whichever task reads them.
+ * <p>Its watermark closes no minute that another reader has open. So an event is late only if all
+ * partitions have passed its minute, whichever task reads them.
  */
 final class TopicReader implements AutoCloseable {
   /** Marks a record that is no event. Its value is a time, in milliseconds since 1970. */
@@ -45,6 +45,9 @@ final class TopicReader implements AutoCloseable {
 
   /** When any reader of this process last started or got a record. A job follows its slowest. */
   private static final AtomicLong LAST_ACTIVITY = new AtomicLong();
+
+  /** Word through the JobManager is dear. A minute that can close is told of at once. */
+  private static final long MILLIS_BETWEEN_TELLING = 1_500;
 
   private static final Duration BROKER_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration TIME_TO_REFUSE = Duration.ofSeconds(1);
@@ -72,11 +75,12 @@ final class TopicReader implements AutoCloseable {
   private CompletableFuture<Void> woken = new CompletableFuture<>();
   private CompletableFuture<EndOffsets.Answer> question;
   private long askedAt;
+  private long toldAt;
   private long toldMark = NEVER;
   private long earliestEvent = NEVER;
   private boolean hasOffsets;
   private boolean hasAnswer;
-  private boolean hasNews;
+  private boolean isPaused;
   private boolean hasUnconfirmedRecords;
   private boolean isAdmitted;
   private volatile Standing others;
@@ -170,16 +174,16 @@ final class TopicReader implements AutoCloseable {
     }
     backlog.reportCaughtUp();
     long mark = hasAnswer && sources.isEmpty() ? Long.MAX_VALUE : clock.mark();
-    if (share.readers() > 1 && (isAnswered || Standing.closesMore(mark, toldMark))) {
-      tellOthers(mark);
+    boolean isDue = isPaused || now - toldAt >= MILLIS_BETWEEN_TELLING;
+    if (share.readers() > 1 && (Standing.closesMore(mark, toldMark) || (isAnswered && isDue))) {
+      tellOthers(mark, now);
     }
-    minutes.advance(Math.min(mark, others.mark()), isAnswered || hasNews, output);
-    hasNews = false;
+    minutes.advance(Math.min(mark, others.latestWatermark()), isAnswered, output);
     return hasRead;
   }
 
   CompletableFuture<Void> nextPoll() {
-    long pause = pace.millisUntilPoll(LAST_ACTIVITY.get(), System.currentTimeMillis());
+    long pause = pace.millisUntilPoll(lastRecordAt, System.currentTimeMillis());
     var next = new CompletableFuture<Void>().completeOnTimeout(null, pause, MILLISECONDS);
     if (question != null) {
       var unused = question.whenComplete((answer, failure) -> next.complete(null));
@@ -196,11 +200,11 @@ final class TopicReader implements AutoCloseable {
       minutes.begin(standing.earliestEvent());
     }
     pauseThoseAhead();
-    hasNews = true;
     woken.complete(null);
   }
 
-  private void tellOthers(long mark) {
+  private void tellOthers(long mark, long now) {
+    toldAt = now;
     toldMark = mark;
     toOthers.accept(
         new Standing(
@@ -361,8 +365,11 @@ final class TopicReader implements AutoCloseable {
   }
 
   private void pauseThoseAhead() {
+    isPaused = false;
     for (int number : consumer.partitions()) {
-      consumer.setPaused(number, backlog.isTooFarAhead(number, others.backlogMark()));
+      boolean isAhead = backlog.isTooFarAhead(number, others.backlogMark());
+      consumer.setPaused(number, isAhead);
+      isPaused |= isAhead;
     }
   }
 }

@@ -26,16 +26,22 @@ public final class PolygonArea implements ServiceArea {
   /** About 64 MB of masks, which cover 38 million cells. */
   private static final int MAX_CACHED_TILES = 16_000;
 
+  private static final int RECENT_BITS = 13;
+  private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
   /**
    * A locator for each polygon, because one for all would cross every city at a point's latitude.
    */
   private final STRtree locators = new STRtree();
 
-  private final LoadingCache<Long, TileMask> masks =
+  private final LoadingCache<Long, LazyMask> masks =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumSize(MAX_CACHED_TILES)
           .build(LazyMask::new);
+
+  /** In front of that cache, which is too slow to ask for each event. Threads may race here too. */
+  private final LazyMask[] recent = new LazyMask[1 << RECENT_BITS];
 
   /** Takes a POLYGON, or a MULTIPOLYGON whose parts do not overlap, as well-known text. */
   public PolygonArea(String wellKnownText) {
@@ -69,7 +75,13 @@ public final class PolygonArea implements ServiceArea {
 
   @Override
   public TileMask within(long tileCenter) {
-    return masks.get(tileCenter);
+    int place = (int) (tileCenter * GOLDEN_RATIO >>> (Long.SIZE - RECENT_BITS));
+    LazyMask mask = recent[place];
+    if (mask == null || mask.center != tileCenter) {
+      mask = masks.get(tileCenter);
+      recent[place] = mask;
+    }
+    return mask;
   }
 
   /** Threads may race to fill an entry, which is harmless: they write the same value. */

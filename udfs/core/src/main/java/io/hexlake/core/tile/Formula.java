@@ -31,16 +31,29 @@ record Formula(
         isRate ? 1 : features.scale(column.measure()));
   }
 
-  /** NaN for the mean of no value. */
-  float apply(long[] sums, double ringSize) {
+  /** The layers of the cell begin at the place. NaN is the mean of no value. */
+  float apply(long[] sums, int place, double ringSize) {
     if (statistic == Statistic.RATE) {
-      return (float) (sums[layer] / (ringSize * minutes));
+      return (float) (sums[place + layer] / (ringSize * minutes));
     }
-    long count = sums[countLayer];
+    long count = sums[place + countLayer];
     if (statistic == Statistic.MEAN) {
-      return count == 0 ? Float.NaN : quotient(sums[layer], count);
+      return count == 0 ? Float.NaN : quotient(sums[place + layer], count);
     }
-    return statistic == Statistic.SUM ? quotient(sums[layer], 1) : (float) count;
+    return statistic == Statistic.SUM ? quotient(sums[place + layer], 1) : (float) count;
+  }
+
+  /** The same for so many cells, whose values go into the column from its row {@code first} on. */
+  void applyAll(long[] sums, int[] places, double[] ringSizes, int count, float[] column, int first) {
+    if (statistic == Statistic.RATE) {
+      for (int n = 0; n < count; n++) {
+        column[first + n] = (float) (sums[places[n] + layer] / (ringSizes[n] * minutes));
+      }
+    } else {
+      for (int n = 0; n < count; n++) {
+        column[first + n] = apply(sums, places[n], ringSizes[n]);
+      }
+    }
   }
 
   /** Rounded once. Going through a double gives just that, except in the rare cases set apart. */

@@ -41,6 +41,13 @@ final class RunningSums implements DiskSums {
   private final long[][] diagonals;
   private FlatTile tile;
 
+  /** By row, the stretch of its arrays that holds the chosen cells, and where its sums go. */
+  private final int[] firstChosen;
+
+  private final int[] afterChosen;
+  private final int[] placeOfRow;
+  private long[] chosenSums = new long[0];
+
   /** A measure adds twice to each cell. */
   private long locatedCell;
 
@@ -54,6 +61,9 @@ final class RunningSums implements DiskSums {
     int rows = 2 * margin;
     rowLength = rows * layers;
     hasCounts = new boolean[rows];
+    firstChosen = new int[rows];
+    afterChosen = new int[rows];
+    placeOfRow = new int[rows];
     ownColumns = new long[rows][rowLength];
     ownDiagonals = new long[rows][2 * rowLength];
     columns = ownColumns.clone();
@@ -123,25 +133,68 @@ final class RunningSums implements DiskSums {
 
   @Override
   public void read(int rank, int ringIndex, long[] sumByLayer) {
+    readStretch(rowByRank[rank], indexByRank[rank], layers, ringIndex, sumByLayer, 0);
+  }
+
+  @Override
+  public void choose(int[] ranks, int count, int[] places) {
+    Arrays.fill(firstChosen, rowLength);
+    Arrays.fill(afterChosen, 0);
+    for (int n = 0; n < count; n++) {
+      int row = rowByRank[ranks[n]];
+      firstChosen[row] = Math.min(firstChosen[row], indexByRank[ranks[n]]);
+      afterChosen[row] = Math.max(afterChosen[row], indexByRank[ranks[n]] + layers);
+    }
+    int length = 0;
+    for (int row = 0; row < placeOfRow.length; row++) {
+      placeOfRow[row] = length;
+      length += Math.max(0, afterChosen[row] - firstChosen[row]);
+    }
+    if (chosenSums.length < length) {
+      chosenSums = new long[length];
+    }
+    for (int n = 0; n < count; n++) {
+      int row = rowByRank[ranks[n]];
+      places[n] = placeOfRow[row] + indexByRank[ranks[n]] - firstChosen[row];
+    }
+  }
+
+  @Override
+  public long[] readChosen(int ringIndex) {
+    for (int row = 0; row < placeOfRow.length; row++) {
+      int length = afterChosen[row] - firstChosen[row];
+      if (length > 0) {
+        readStretch(row, firstChosen[row], length, ringIndex, chosenSums, placeOfRow[row]);
+      }
+    }
+    return chosenSums;
+  }
+
+  /**
+   * Neighbours in a row are read in one go. That takes
+   * two loops, because one would need more registers than the processor has.
+   */
+  private void readStretch(int row, int first, int length, int ringIndex, long[] sums, int place) {
     int ring = features.ring(ringIndex);
-    int row = rowByRank[rank];
-    long[] columnsAbove = columns[row - ring - 1];
-    long[] columnsHere = columns[row];
-    long[] columnsBelow = columns[row + ring];
-    long[] diagonalsAbove = diagonals[row - ring - 1];
-    long[] diagonalsHere = diagonals[row];
-    long[] diagonalsBelow = diagonals[row + ring];
-    int right = indexByRank[rank] + ring * layers;
-    int left = indexByRank[rank] - (ring + 1) * layers;
+    int right = first + ring * layers;
+    int left = first - (ring + 1) * layers;
+    long[] above = diagonals[row - ring - 1];
+    long[] here = diagonals[row];
+    long[] below = diagonals[row + ring];
     int rightDiagonal = right + shift(row);
     int leftDiagonal = left + shift(row);
-    for (int layer = 0; layer < layers; layer++) {
-      long upperRight =
-          diagonalsHere[rightDiagonal + layer] - diagonalsAbove[rightDiagonal + layer];
-      long upperLeft = columnsHere[left + layer] - columnsAbove[left + layer];
-      long lowerRight = columnsBelow[right + layer] - columnsHere[right + layer];
-      long lowerLeft = diagonalsBelow[leftDiagonal + layer] - diagonalsHere[leftDiagonal + layer];
-      sumByLayer[layer] = upperRight - upperLeft + lowerRight - lowerLeft;
+    for (int n = 0; n < length; n++) {
+      long upperRight = here[rightDiagonal + n] - above[rightDiagonal + n];
+      long lowerLeft = below[leftDiagonal + n] - here[leftDiagonal + n];
+      sums[place + n] = upperRight - lowerLeft;
+    }
+    above = columns[row - ring - 1];
+    here = columns[row];
+    below = columns[row + ring];
+    for (int n = 0; n < length; n++) {
+      long upperLeft = here[left + n] - above[left + n];
+      long lowerRight = below[right + n] - here[right + n];
+      sums[place + n] += lowerRight - upperLeft;
     }
   }
 

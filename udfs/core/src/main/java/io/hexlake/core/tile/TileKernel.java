@@ -21,11 +21,24 @@ public final class TileKernel {
     void accept(long cell, float[] values);
   }
 
+  /** The most rows that one window of one tile has. */
+  public static final int MOST_ROWS = 2401;
+
   private final FeatureSet features;
   private final Formula[][] formulasByRing;
   private final long[] sumByLayer;
   private final float[] values;
   private RunningSums runningSums;
+
+  /** Of the cells that have rows in the window that was taken last. */
+  private final int[] ranks = new int[MOST_ROWS];
+
+  private final int[] places = new int[MOST_ROWS];
+  private final double[] ringSizes = new double[MOST_ROWS];
+  private int rowCount;
+  private TileGeometry geometry;
+  private DiskSums sums;
+  private float[][] ownColumns;
 
   public TileKernel(FeatureSet features) {
     this.features = features;
@@ -35,13 +48,7 @@ public final class TileKernel {
     values = new float[features.size()];
   }
 
-  /**
-   * Reports, in ascending order, each cell of the tile and area whose largest ring and window hold
-   * a count. Counts that are too far away, too old, or not before the window's end are ignored.
-   *
-   * @param windowEnd in minutes since 1970
-   * @param totals for each measure, the pack of its totals
-   */
+  /** Takes a window, and reports its rows one by one. */
   public void compute(
       long tile,
       long windowEnd,
@@ -49,8 +56,31 @@ public final class TileKernel {
       ServiceArea area,
       RowConsumer rows,
       byte[]... totals) {
+    take(tile, windowEnd, packed, area, totals);
+    if (ownColumns == null) {
+      ownColumns = new float[features.size()][MOST_ROWS];
+    }
+    fill(ownColumns, 0);
+    for (int row = 0; row < rowCount; row++) {
+      for (int position = 0; position < values.length; position++) {
+        values[position] = ownColumns[position][row];
+      }
+      rows.accept(cell(row), values);
+    }
+  }
+
+  /**
+   * Sums a window's counts, and returns its number of rows: one for each cell of the tile and area
+   * whose largest ring and window hold a count. Counts that are too far away, too old, or not
+   * before the window's end are ignored.
+   *
+   * @param windowEnd in minutes since 1970
+   * @param totals for each measure, the pack of its totals
+   */
+  public int take(long tile, long windowEnd, byte[] packed, ServiceArea area, byte[]... totals) {
+    rowCount = 0;
     if (packed.length == 0) {
-      return;
+      return 0;
     }
     int resolution = PackedCounts.resolution(packed);
     long center = CellBits.centerChild(tile, resolution);
@@ -58,28 +88,66 @@ public final class TileKernel {
       throw new IllegalArgumentException(
           "Invalid tile %d for counts at resolution %d".formatted(tile, resolution));
     }
-    TileGeometry geometry = TileGeometries.get(center, features.reach());
-    DiskSums sums = emptySums(geometry);
-    add(sums, windowEnd, packed, FeatureSet.COUNTS);
+    geometry = TileGeometries.get(center, features.reach());
+    sums = emptySums(geometry);
+    add(windowEnd, packed, FeatureSet.COUNTS);
     for (int measure = 0; measure < features.measureCount(); measure++) {
-      add(sums, windowEnd, totals[measure], FeatureSet.valuesOf(measure));
+      add(windowEnd, totals[measure], FeatureSet.valuesOf(measure));
     }
     sums.finish();
-    ServiceArea.TileMask mask = area.within(center);
-    for (int rank = 0; rank < geometry.cellCount(); rank++) {
-      long cell = geometry.cell(rank);
-      if (mask.contains(cell) && isOccupied(sums, rank)) {
-        divide(sums, rank);
-        rows.accept(cell, values);
+    findRows(area.within(center));
+    return rowCount;
+  }
+
+  /** Of the window that was taken last. Cells ascend with the rows. */
+  public long cell(int row) {
+    return geometry.cell(ranks[row]);
+  }
+
+  /** Writes that window's values into one column for each feature, from the row {@code first} on. */
+  public void fill(float[][] columns, int first) {
+    if (rowCount == 0) {
+      return;
+    }
+    sums.choose(ranks, rowCount, places);
+    for (int ring = 0; ring < features.ringCount(); ring++) {
+      long[] ofRing = sums.readChosen(ring);
+      for (int row = 0; row < rowCount; row++) {
+        ringSizes[row] = sums.ringSize(ranks[row], ring);
+      }
+      for (Formula formula : formulasByRing[ring]) {
+        formula.applyAll(ofRing, places, ringSizes, rowCount, columns[formula.position()], first);
       }
     }
   }
 
   /** The values of one cell, quiet or not, from finished sums. Valid until the next call. */
-  float[] valuesAt(DiskSums sums, int rank) {
-    sums.read(rank, features.ringCount() - 1, sumByLayer);
-    divide(sums, rank);
+  float[] valuesAt(DiskSums finished, int rank) {
+    for (int ring = 0; ring < features.ringCount(); ring++) {
+      finished.read(rank, ring, sumByLayer);
+      double ringSize = finished.ringSize(rank, ring);
+      for (Formula formula : formulasByRing[ring]) {
+        values[formula.position()] = formula.apply(sumByLayer, 0, ringSize);
+      }
+    }
     return values;
+  }
+
+  private void findRows(ServiceArea.TileMask mask) {
+    int served = 0;
+    for (int rank = 0; rank < geometry.cellCount(); rank++) {
+      if (mask.contains(geometry.cell(rank))) {
+        ranks[served++] = rank;
+      }
+    }
+    sums.choose(ranks, served, places);
+    long[] largest = sums.readChosen(features.ringCount() - 1);
+    int longest = features.layer(FeatureSet.COUNTS, features.windowCount() - 1);
+    for (int n = 0; n < served; n++) {
+      if (largest[places[n] + longest] != 0) {
+        ranks[rowCount++] = ranks[n];
+      }
+    }
   }
 
   private static Formula[] formulasOf(FeatureSet features, int ring) {
@@ -89,7 +157,7 @@ public final class TileKernel {
         .toArray(Formula[]::new);
   }
 
-  private void add(DiskSums sums, long windowEnd, byte[] packed, int quantity) {
+  private void add(long windowEnd, byte[] packed, int quantity) {
     PackedCounts.forEach(
         packed,
         (minute, cell, count, units) -> {
@@ -106,32 +174,13 @@ public final class TileKernel {
         });
   }
 
-  DiskSums emptySums(TileGeometry geometry) {
-    if (geometry instanceof FlatTile flat) {
+  DiskSums emptySums(TileGeometry tile) {
+    if (tile instanceof FlatTile flat) {
       if (runningSums == null || !runningSums.fits(flat)) {
         runningSums = new RunningSums(features, flat.shape());
       }
       return runningSums.reset(flat);
     }
-    return new TraversalSums(features, (CurvedTile) geometry);
-  }
-
-  /** Whether the largest ring and window hold any count. */
-  private boolean isOccupied(DiskSums sums, int rank) {
-    sums.read(rank, features.ringCount() - 1, sumByLayer);
-    return sumByLayer[features.layer(FeatureSet.COUNTS, features.windowCount() - 1)] != 0;
-  }
-
-  /** The largest ring comes first, because the caller has just read it. */
-  private void divide(DiskSums sums, int rank) {
-    for (int ring = features.ringCount() - 1; ring >= 0; ring--) {
-      if (ring < features.ringCount() - 1) {
-        sums.read(rank, ring, sumByLayer);
-      }
-      double ringSize = sums.ringSize(rank, ring);
-      for (Formula formula : formulasByRing[ring]) {
-        values[formula.position()] = formula.apply(sumByLayer, ringSize);
-      }
-    }
+    return new TraversalSums(features, (CurvedTile) tile);
   }
 }

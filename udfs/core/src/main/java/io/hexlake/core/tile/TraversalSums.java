@@ -1,5 +1,6 @@
 package io.hexlake.core.tile;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -10,6 +11,7 @@ final class TraversalSums implements DiskSums {
   private final int layers;
   private final Map<Long, long[]> countsByCell = new HashMap<>();
   private final long[] sums;
+  private int[] chosen;
 
   TraversalSums(FeatureSet features, CurvedTile tile) {
     this.features = features;
@@ -39,6 +41,25 @@ final class TraversalSums implements DiskSums {
   @Override
   public void read(int rank, int ringIndex, long[] sumByLayer) {
     System.arraycopy(sums, indexOf(rank, ringIndex), sumByLayer, 0, layers);
+  }
+
+  @Override
+  public void choose(int[] ranks, int count, int[] places) {
+    chosen = Arrays.copyOf(ranks, count);
+    for (int n = 0; n < count; n++) {
+      places[n] = n * features.layerCount();
+    }
+  }
+
+  @Override
+  public long[] readChosen(int ringIndex) {
+    long[] sumByLayer = new long[features.layerCount()];
+    long[] all = new long[chosen.length * sumByLayer.length];
+    for (int n = 0; n < chosen.length; n++) {
+      read(chosen[n], ringIndex, sumByLayer);
+      System.arraycopy(sumByLayer, 0, all, n * sumByLayer.length, sumByLayer.length);
+    }
+    return all;
   }
 
   @Override
