@@ -2,9 +2,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bench.pipeline import batch, capacity, declared, formats, rivals
-from bench.support.cities import CELLS, first
-from bench.support.harness import Bench, chosen_size, own_stack, report
+from bench.pipeline import batch, capacity, declared, formats, peers, rivals, upkeep
+from bench.support.cities import CELLS, City, first
+from bench.support.harness import Bench, chosen_size, own_stack, released_launcher, report
 from hexlake.base.console import say
 
 Figures = TypeVar("Figures")
@@ -16,7 +16,7 @@ Results = tuple[list[list[str]], dict[str, float]]
 @dataclass(frozen=True)
 class Size:
     #: With commas.
-    parts: str = "default,declared,formats"
+    parts: str = "capacity,rivals,peers,upkeep,release,declared,formats"
 
     cities: int = 400
 
@@ -29,6 +29,16 @@ class Size:
     seconds: float = 30
     race_city_cells: int = CELLS
     race_minutes: int = 600
+
+    #: Days of a city's buses, for `load` and the scripts. `peer_lines` cuts each day short.
+    peer_days: int = 2
+    peer_days_long: int = 14
+    peer_lines: int = 50_000
+    peer_rounds: int = 3
+
+    #: For `maintain`.
+    upkeep_cities: int = 20
+    upkeep_city_cells: int = CELLS
 
     #: For each declared feature set. A window of a day must first be filled for each city.
     declared_cities: int = 2
@@ -48,6 +58,12 @@ TINY = Size(
     seconds=0.5,
     race_city_cells=100,
     race_minutes=1500,
+    peer_days=1,
+    peer_days_long=2,
+    peer_lines=50,
+    peer_rounds=1,
+    upkeep_cities=1,
+    upkeep_city_cells=100,
     declared_cities=1,
     declared_city_cells=100,
     declared_minutes=1,
@@ -63,12 +79,25 @@ def measured(title: str, measure: Callable[..., Figures], *arguments: object) ->
     return figures
 
 
-def default_set(bench: Bench, size: Size) -> Results:
-    few = max(1, size.cities // 10)
+def both_forms(bench: Bench, size: Size) -> Results:
     say("Filling the rivals' topic")
     raced = rivals.fill_topic(bench, size.race_city_cells, size.race_minutes, size.seconds)
     compute = measured("Both forms, into a discarding sink", rivals.into_nothing, raced)
     end_to_end = measured("Both forms, into Iceberg", rivals.into_iceberg, raced)
+    rows = [
+        ["discarding sink, fast", f"{compute.fast:,.2f}", "city-minutes/s"],
+        ["discarding sink, reference", f"{compute.reference:,.3f}", "city-minutes/s"],
+        ["into Iceberg, fast", f"{end_to_end.fast:,.2f}", "city-minutes/s"],
+        ["into Iceberg, reference", f"{end_to_end.reference:,.3f}", "city-minutes/s"],
+    ]
+    return rows, {
+        "speedup_compute": round(compute.fast / compute.reference, 1),
+        "speedup_end_to_end": round(end_to_end.fast / end_to_end.reference, 1),
+    }
+
+
+def whole_load(bench: Bench, size: Size) -> Results:
+    few = max(1, size.cities // 10)
     in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
     small = measured(f"{few} cities", capacity.measure, in_few, first(few), size.few_minutes)
     writers = measured(
@@ -80,10 +109,6 @@ def default_set(bench: Bench, size: Size) -> Results:
     )
 
     rows = [
-        ["discarding sink, fast", f"{compute.fast:,.2f}", "city-minutes/s"],
-        ["discarding sink, reference", f"{compute.reference:,.3f}", "city-minutes/s"],
-        ["into Iceberg, fast", f"{end_to_end.fast:,.2f}", "city-minutes/s"],
-        ["into Iceberg, reference", f"{end_to_end.reference:,.3f}", "city-minutes/s"],
         ["batch run", f"{writers.batch:,.0f}", "rows/s per core"],
         ["PyArrow", f"{writers.pyarrow:,.0f}", "rows/s per core"],
     ]
@@ -99,17 +124,57 @@ def default_set(bench: Bench, size: Size) -> Results:
         ["TaskManager, most resident", f"{large.resident_bytes / 1e9:.2f}", "GB"],
         ["features", f"{large.bytes_per_row:.1f}", "bytes a row"],
         ["events", f"{large.bytes_per_event:.1f}", "bytes a row"],
-        ["largest city, by subtask", " ".join(f"{100 * s:.0f}" for s in shares), "% of rows"],
+        ["largest city, by subtask", _percent(shares.rows), "% of rows"],
+        ["its topic, by subtask", _percent(shares.records), "% of records"],
     ]
     figures = {
-        "speedup_compute": round(compute.fast / compute.reference, 1),
-        "speedup_end_to_end": round(end_to_end.fast / end_to_end.reference, 1),
         "share_of_parquet_limit": round(writers.batch / writers.pyarrow, 3),
         "cities_in_real_time": round(large.cities_in_real_time),
         "state_bytes_per_city": round(large.state_bytes / size.cities),
         "growth_10x": round(large.cpu_per_city_minute / small.cpu_per_city_minute, 2),
     }
     return rows, figures
+
+
+def _percent(counts: list[float]) -> str:
+    return " ".join(f"{100 * count / sum(counts):.0f}" for count in counts)
+
+
+def against_scripts(bench: Bench, size: Size) -> Results:
+    rows, figures = [], {}
+    lengths = {"": (size.peer_days, size.peer_rounds), "_long": (size.peer_days_long, 1)}
+    for ending, (days, rounds) in lengths.items():
+        # DuckDB is far behind SciPy already on the short file.
+        scripts = peers.SCRIPTS[:1] if ending else peers.SCRIPTS
+        race = measured(
+            f"{days} days", peers.measure, bench, scripts, days, size.peer_lines, rounds
+        )
+        for program, seconds in race.seconds.items():
+            what = f"s, and {race.bytes_per_row[program]:.1f} bytes a row"
+            rows.append([f"{race.rows:,} rows by {program}", f"{seconds:.1f}", what])
+        best = min(race.seconds[script] for script in scripts)
+        figures[f"load_vs_best_peer{ending}"] = round(best / race.seconds["hexlake"], 2)
+    return rows, figures
+
+
+def late_hour(bench: Bench, size: Size) -> Results:
+    load = [City.numbered(n, size.upkeep_city_cells) for n in range(size.upkeep_cities)]
+    cpu = measured("An hour with late events", upkeep.measure, bench, load)
+    streaming, maintaining = sum(cpu.streaming.values()), sum(cpu.maintaining.values())
+    rows = [["streaming an hour, CPU", f"{streaming:.0f}", "s"]]
+    rows += [
+        [f"maintain, CPU of {n}", f"{s:.0f}", "s"] for n, s in cpu.maintaining.items() if s > 1
+    ]
+    return rows, {"maintain_share": round(maintaining / streaming, 2)}
+
+
+def released(size: Size) -> Results:
+    """By the same method, for comparing machines. A tenth of the cities warm the engines up."""
+    with released_launcher() as launcher, own_stack(launcher) as old:
+        capacity.measure(old.using(schema="few"), first(max(1, size.cities // 10)), 2)
+        run = measured("The release", capacity.measure, old, first(size.cities), size.minutes)
+    rows = [["the release, CPU", f"{run.cpu_per_city_minute:.3f}", "s per city-minute"]]
+    return rows, {"released_cities_in_real_time": round(run.cities_in_real_time)}
 
 
 def declared_sets(bench: Bench, size: Size) -> Results:
@@ -139,12 +204,22 @@ def record_formats(bench: Bench, size: Size) -> Results:
 
 def main() -> None:
     size = chosen_size("How much load this machine carries.", Size(), TINY)
-    parts = {"default": default_set, "declared": declared_sets, "formats": record_formats}
-    if not set(size.parts.split(",")) <= parts.keys():
-        raise SystemExit(f"--parts takes some of: {','.join(parts)}")
-    with own_stack() as bench:
-        bench.run("up")
-        results = [parts[name](bench, size) for name in size.parts.split(",")]
+    parts = {
+        "capacity": whole_load,
+        "rivals": both_forms,
+        "peers": against_scripts,
+        "upkeep": late_hour,
+        "declared": declared_sets,
+        "formats": record_formats,
+    }
+    chosen = size.parts.split(",")
+    if not set(chosen) <= {*parts, "release"}:
+        raise SystemExit(f"--parts takes some of: {','.join(parts)},release")
+    results = [released(size)] if "release" in chosen else []
+    if own := [parts[name] for name in chosen if name in parts]:
+        with own_stack() as bench:
+            bench.run("up")
+            results += [part(bench, size) for part in own]
     report(
         ["measure", "value", "unit"],
         [row for rows, _ in results for row in rows],

@@ -32,6 +32,14 @@ class Capacity:
         return sum(self.cpu_seconds.values()) / self.city_minutes
 
 
+@dataclass(frozen=True)
+class Shares:
+    """By subtask."""
+
+    records: list[float]
+    rows: list[float]
+
+
 def await_minute(bench: Bench, minute: int) -> None:
     """Until every window that ends by the start of this minute has reached the sink."""
     operators = Operators(bench.schema().stack)
@@ -116,13 +124,17 @@ def _check_last_minute(bench: Bench, load: list[cities.City], end: int) -> None:
         raise SystemExit(f"The last windows count {counted} actors, with {actors} a minute")
 
 
-def shares_of_the_largest_city(bench: Bench, cells: int) -> list[float]:
-    """Each subtask's share of the rows of one city. Uber's largest has 76,000 cells."""
+def shares_of_the_largest_city(bench: Bench, cells: int) -> Shares:
+    """Each subtask's share of one city. Uber's largest has 76,000 cells."""
     load = [cities.City.numbered(0, cells)]
     bench = bench.using(schema="largest").within(load)
     fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + 2))
     bench.run("stream", "start", "--clock", "data", "--parallelism", "4")
     await_minute(bench, FIRST_MINUTE + 2)
-    rows = Operators(bench.schema().stack).read("rowsWritten", r'[^"]*features[^"]*Writer[^"]*')
+    operators = Operators(bench.schema().stack)
+    shares = Shares(
+        operators.read("numRecordsOut", r'Source:_demand_topic[^"]*'),
+        operators.read("rowsWritten", r'[^"]*features[^"]*Writer[^"]*'),
+    )
     bench.run("stream", "stop")
-    return [count / sum(rows) for count in rows]
+    return shares

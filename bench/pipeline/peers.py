@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -14,6 +15,7 @@ import duckdb
 
 from bench.support.harness import CHECKOUT, Bench
 from hexlake.base.console import say
+from hexlake.workflows.opening import prepared_schema
 
 POSITIONS = CHECKOUT.parent / "shared/data/capmetro_bus_2017-03-21.csv"
 SCRIPTS = ("scipy", "duckdb")
@@ -31,15 +33,17 @@ class Contest:
     bytes_per_row: dict[str, float]
 
 
-def measure(bench: Bench, copies: int, rounds: int, lines: int | None = None) -> Contest:
-    """The programs take turns. A first load warms the stack up, and is not timed."""
+def measure(bench: Bench, scripts: Sequence[str], copies: int, lines: int, rounds: int) -> Contest:
+    """The programs take turns. Loads of one day warm the stack up, if there are several rounds."""
     path = bench.folder / "positions.csv"
+    _write_copies(path, 1, lines)
+    for number in range(rounds - 1):
+        _load(bench.using(schema=f"warm_up_{number}"), path)
     events = _write_copies(path, copies, lines)
-    _load(bench.using(schema=f"warm_up_{copies}"), path)
     seconds, sizes, digests = defaultdict(list), {}, {}
     for number in range(rounds):
         lake = bench.using(schema=f"peers_{copies}_{number}")
-        for program in ("hexlake", *SCRIPTS):
+        for program in ("hexlake", *scripts):
             with tempfile.TemporaryDirectory() as folder:
                 if program == "hexlake":
                     seconds[program].append(_load(lake, path))
@@ -61,7 +65,7 @@ def measure(bench: Bench, copies: int, rounds: int, lines: int | None = None) ->
     )
 
 
-def _write_copies(path: Path, copies: int, most_lines: int | None) -> int:
+def _write_copies(path: Path, copies: int, most_lines: int) -> int:
     """The same trips on one day after another. Returns the number of rows."""
     if not POSITIONS.exists():
         raise SystemExit(f"The comparison with scripts needs ../shared/data/{POSITIONS.name}")
@@ -79,9 +83,9 @@ def _write_copies(path: Path, copies: int, most_lines: int | None) -> int:
 
 def _load(lake: Bench, path: Path) -> float:
     """Into a schema that has its tables, and no rows."""
-    lake.run("check")
+    prepared_schema(lake.schema().stack)
     began = time.monotonic()
-    lake.run("load", str(path), "--side", "supply", "--actor", "vehicle_id", "--product", "none")
+    lake.run("load", str(path), "--side", "supply", "--actor", "vehicle_id", "--yes")
     return time.monotonic() - began
 
 

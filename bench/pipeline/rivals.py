@@ -25,14 +25,15 @@ _DISCARD = """
     INSERT INTO discarded SELECT * FROM computed_features
 """
 
-_ON_TILES = re.compile(r"tile_\w+")
+_ON_TILES = re.compile(r"\btiles?_\w+")
 _DEMAND_ONLY = """
     CREATE TEMPORARY VIEW minute_counts AS SELECT * FROM default_catalog.demand.minute_counts
 """
 
-# The reference has no tiles to log windows from, so it is spared that work.
-_LOG_FILE = "sql/pipeline/stream/window_log.sql"
-_WITHOUT_LOG = "\n    INSERT INTO window_log_sink"
+# The reference has no tiles to log windows from, so it is spared that work, and the counts.
+_SPARED = {"sql/pipeline/stream/window_log.sql", "sql/pipeline/stream/packed_counts.sql"}
+_AFTER_EVENTS = "\n    INSERT INTO counts_sink"
+_STORE_ROWS = "INSERT INTO features_sink SELECT * FROM computed_features; END"
 
 
 @dataclass(frozen=True)
@@ -122,10 +123,10 @@ def _statements(schema: Schema, is_reference: bool, discard: bool) -> list[State
     if is_reference:
         files = job_files(schema)
         own = [name for name, _ in files["reference"] if name.startswith("sql/reference/")]
-        statements = [s for s in statements if s.origin != _LOG_FILE]
+        statements = [s for s in statements if s.origin not in _SPARED]
         statements = [s for s in statements if not _ON_TILES.search(s.text)]
         statements += split(_DEMAND_ONLY)
         for name in own:
             statements += schema.project.statements(name, schema.placeholders())
-        [store] = split(store.text.partition(_WITHOUT_LOG)[0] + "END")
+        [store] = split(store.text.partition(_AFTER_EVENTS)[0] + _STORE_ROWS)
     return [*statements, *(split(_DISCARD) if discard else [store])]

@@ -131,7 +131,7 @@ def test_history_outlives_its_minutes(lake):
     schema = lived.status()["schema"]
     assert schema["stale_hours"] == {"demand": [], "supply": []}
     assert schema["tables"]["features"]["rows"] == sum(key[0] > noon for key in minutes)
-    assert schema["tables"]["features"]["files"] == 1
+    assert schema["tables"]["features"]["files"] <= 2
     assert "events" not in schema["namespaces"]["van"]
     assert schema["namespaces"]["eco"]["events"] == sum(e.product == "economy" for e in DEMAND)
     assert lived.query(

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hexlake.base.errors import UsageError
-from hexlake.reading.columns import list_columns
 from hexlake.reading.blocks import Block, blocks_of
+from hexlake.reading.columns import list_columns
 from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.parquet import ParquetTable

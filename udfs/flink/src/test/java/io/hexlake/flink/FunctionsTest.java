@@ -26,6 +26,15 @@ class FunctionsTest {
   }
 
   @Test
+  void aNameHasAtMost512CharactersAndNoNul() {
+    IsName isName = new IsName();
+    assertThat(isName.eval(StringData.fromString("🚕".repeat(512)))).isTrue();
+    assertThat(isName.eval(StringData.fromString("a".repeat(513)))).isFalse();
+    assertThat(isName.eval(StringData.fromString("a\0"))).isFalse();
+    assertThat(isName.eval(null)).isNull();
+  }
+
+  @Test
   void floatsArePackedWithTheHighByteFirst() {
     byte[] packed = new FloatBytes().eval(new GenericArrayData(new Float[] {1f, -0.5f}));
     assertThat(HexFormat.of().formatHex(packed)).isEqualTo("3f800000bf000000");
