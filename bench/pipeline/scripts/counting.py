@@ -22,7 +22,7 @@ class Counts(NamedTuple):
     #: Every cell in reach, in ascending order.
     cells: Any
 
-    #: For each cell that has a count, the places in `cells` of its largest ring, from the inside out.
+    #: For each cell with a count, the places in `cells` of its largest ring, from the inside out.
     disks: Any
 
 

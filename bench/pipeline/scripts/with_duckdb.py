@@ -9,7 +9,7 @@ import pyarrow as pa
 from bench.pipeline.scripts.counting import RINGS, WINDOWS, read_counts, ring_size
 
 minute, source, cells, disks = read_counts(sys.argv[1])
-sources, places = np.indices(disks.shape).reshape(2, -1)
+sources, places = map(pa.array, np.indices(disks.shape).reshape(2, -1))
 database = duckdb.connect(config={"preserve_insertion_order": False})
 database.register("counts", pa.table({"minute": minute, "source": source}))
 database.register(

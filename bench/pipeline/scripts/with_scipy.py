@@ -35,7 +35,7 @@ def write_hour(first_end: int) -> None:
     is_held = (row > 0) & (row < LONGEST + 60)
     ones = np.ones(is_held.sum(), np.float32)
     counts = sparse.csr_array((ones, (row[is_held], source[is_held])), (LONGEST + 60, len(disks)))
-    totals = []
+    totals: list[Any] = []
     for annulus in annuli:
         added = (counts @ annulus).toarray()
         for n in range(1, len(added)):

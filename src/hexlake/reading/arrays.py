@@ -6,8 +6,11 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.compute
 from numpy.typing import NDArray
+
+#: Arrow's functions, without their type stubs, which refuse many valid calls.
+compute: Any = pyarrow.compute
 
 Array: TypeAlias = "pa.Array[Any]"
 
@@ -38,18 +41,18 @@ def is_text(column: Column) -> bool:
 
 def like(texts: Any, pattern: str) -> Any:
     """Whether each text as a whole matches. A missing one does not."""
-    return pc.match_substring_regex(texts, f"^(?:{pattern})$").fill_null(False)
+    return compute.match_substring_regex(texts, f"^(?:{pattern})$").fill_null(False)
 
 
 def where(mask: Any, values: Any) -> Any:
     """The other rows become missing."""
-    return pc.if_else(mask, values, pa.scalar(None, values.type))
+    return compute.if_else(mask, values, pa.scalar(None, values.type))
 
 
 def as_lines(texts: Any) -> bytes:
     """With no line end after the last."""
     whole: Any = pa.ListArray.from_arrays([0, len(texts)], texts)
-    return bytes(pc.binary_join(whole, "\n")[0].as_buffer())
+    return bytes(compute.binary_join(whole, "\n")[0].as_buffer())
 
 
 def as_json_objects(columns: Mapping[str, Array]) -> Array:
@@ -57,20 +60,22 @@ def as_json_objects(columns: Mapping[str, Array]) -> Array:
     parts: list[Any] = []
     for name, values in columns.items():
         parts += [", " if parts else "{", f"{_as_json(name)}: ", _json_values(values)]
-    objects: Array = pc.binary_join_element_wise(*parts, "}", "")
+    objects: Array = compute.binary_join_element_wise(*parts, "}", "")
     return objects
 
 
 def _json_values(values: Any) -> Any:
     if is_text(values):
-        is_plain = pc.invert(pc.match_substring_regex(values, r"[\x00-\x1f]"))
-        escaped = pc.replace_substring(pc.replace_substring(values, "\\", "\\\\"), '"', '\\"')
-        plain = pc.binary_join_element_wise('"', escaped, '"', "")
+        is_plain = compute.invert(compute.match_substring_regex(values, r"[\x00-\x1f]"))
+        escaped = compute.replace_substring(
+            compute.replace_substring(values, "\\", "\\\\"), '"', '\\"'
+        )
+        plain = compute.binary_join_element_wise('"', escaped, '"', "")
     else:
-        is_plain, plain = pc.is_finite(values), values.cast(pa.string())
-    if not pc.all(is_plain, min_count=0).as_py():
-        others = by_value(where(pc.invert(is_plain), values), _as_json, pa.string())
-        plain = pc.if_else(is_plain, plain, others)
+        is_plain, plain = compute.is_finite(values), values.cast(pa.string())
+    if not compute.all(is_plain, min_count=0).as_py():
+        others = by_value(where(compute.invert(is_plain), values), _as_json, pa.string())
+        plain = compute.if_else(is_plain, plain, others)
     return plain.fill_null("null")
 
 

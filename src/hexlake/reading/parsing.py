@@ -10,11 +10,10 @@ from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hexlake.base.times import EARLIEST
-from hexlake.reading.arrays import Array, Column, by_value, each_once, is_text, like, where
+from hexlake.reading.arrays import Array, Column, by_value, compute, each_once, is_text, like, where
 from hexlake.reading.places import parse_degrees
 
 NO_TIME = -1
@@ -62,10 +61,12 @@ def parse_times(column: Any, rule: TimeRule) -> Times:
     if not is_text(column):
         return times_by_rule(column, rule)
     is_epoch = like(column, _EPOCH)
-    minute, second, fraction, zone = pc.extract_regex(column, _WITH_SECONDS).flatten()
-    whole_minutes = pc.coalesce(pc.binary_join_element_wise(minute, ":00", zone, ""), column)
-    micros, localities = times_by_rule(where(pc.invert(is_epoch), whole_minutes), rule)
-    within = _leading_digits(pc.binary_join_element_wise(second, fraction, ""), 8)
+    minute, second, fraction, zone = compute.extract_regex(column, _WITH_SECONDS).flatten()
+    whole_minutes = compute.coalesce(
+        compute.binary_join_element_wise(minute, ":00", zone, ""), column
+    )
+    micros, localities = times_by_rule(where(compute.invert(is_epoch), whole_minutes), rule)
+    within = _leading_digits(compute.binary_join_element_wise(second, fraction, ""), 8)
     micros = np.where(micros == NO_TIME, NO_TIME, micros + within)
     return Times(
         np.where(is_epoch, _leading_digits(where(is_epoch, column), 16), micros), localities
@@ -74,18 +75,18 @@ def parse_times(column: Any, rule: TimeRule) -> Times:
 
 def _leading_digits(texts: Any, count: int) -> NDArray[np.int64]:
     """Filled up with zeros. A missing text gives 0."""
-    digits = pc.utf8_slice_codeunits(pc.ascii_rpad(texts, count, "0"), 0, count)
+    digits = compute.utf8_slice_codeunits(compute.ascii_rpad(texts, count, "0"), 0, count)
     return np.asarray(digits.cast(pa.int64()).fill_null(0))
 
 
 def parse_coordinates(column: Any, sides: str) -> Array:
     if is_text(column):
         is_plain = like(column, _DEGREES)
-        others = where(pc.invert(is_plain), column)
+        others = where(compute.invert(is_plain), column)
         parsed = by_value(others, lambda value: parse_degrees(value, sides), pa.float64())
         return _either(is_plain, where(is_plain, column).cast(pa.float64()), parsed)
     if not isinstance(column, list) and column.type == pa.float64():
-        return _either(pc.is_finite(column), column, pa.scalar(None, pa.float64()))
+        return _either(compute.is_finite(column), column, pa.scalar(None, pa.float64()))
     return by_value(column, lambda value: parse_degrees(value, sides), pa.float64())
 
 
@@ -95,7 +96,7 @@ def parse_names(column: Any) -> tuple[Array, NDArray[np.bool_]]:
         column = column.cast(pa.string())
     if is_text(column):
         is_plain = like(column, _TRIMMED)
-        others = by_value(where(pc.invert(is_plain), column), _name, pa.string())
+        others = by_value(where(compute.invert(is_plain), column), _name, pa.string())
         return _either(is_plain, column, others), np.zeros(len(column), bool)
     names, choices = each_once(column, _name)
     texts = pa.array([name or None for name in names], pa.string())
@@ -115,5 +116,5 @@ def _name(value: object) -> str | Literal[False] | None:
 
 
 def _either(mask: Any, chosen: Any, otherwise: Any) -> Array:
-    values: Array = pc.if_else(mask, chosen, otherwise)
+    values: Array = compute.if_else(mask, chosen, otherwise)
     return values

@@ -13,7 +13,6 @@ from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hexlake.base.console import first_few, plural, say
@@ -22,7 +21,7 @@ from hexlake.base.period import Period
 from hexlake.base.time_formats import check_format
 from hexlake.base.time_spellings import DateOrder
 from hexlake.base.times import TimeParser, find_zone
-from hexlake.reading.arrays import Array, Column, each_once, where
+from hexlake.reading.arrays import Array, Column, compute, each_once, where
 from hexlake.reading.batches import Record, each_record
 from hexlake.reading.blocks import Block, read_blocks
 from hexlake.reading.columns import ColumnsError, choose_columns, choose_measure_column
@@ -131,7 +130,7 @@ class EventFile:
                 is_within = (micros >= as_micros(period.start)) & (micros < as_micros(period.end))
                 is_kept = pa.array(is_within | (micros == NO_TIME))
                 self.skipped += is_kept.false_count
-                for tally in localities.filter(is_kept).value_counts().to_pylist():
+                for tally in compute.value_counts(localities.filter(is_kept)).to_pylist():
                     self.local_times[tally["values"]] += tally["counts"]
                 if is_kept.true_count:
                     yield self._batch(block, micros, block.columns[time_columns:]).filter(is_kept)
@@ -201,7 +200,7 @@ class EventFile:
             fields[name] = pa.nulls(len(micros), pa.string())
             if column:
                 fields[name], is_malformed = parse_names(next(columns))
-                problems = pc.if_else(pa.array(is_malformed), "malformed", problems)
+                problems = compute.if_else(pa.array(is_malformed), "malformed", problems)
         for measure, cells in zip(self._measures, columns, strict=True):
             texts, values = read_measures(measure, cells, others[0])
             fields |= {f"{measure.name}_text": texts, f"{measure.name}_value": values}

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hexlake.base.errors import HexlakeError
-from hexlake.reading.arrays import as_json_objects, as_lines
+from hexlake.reading.arrays import as_json_objects, as_lines, compute
 
 #: Flink knows the compression by the name.
 PART_NAME = "part-{}.json.zst"
@@ -28,7 +27,7 @@ class Staging:
         names = [name for name in batch.column_names if not name.endswith("_text")]
         fields: dict[str, Any] = {name: batch[name].combine_chunks() for name in names}
         times = fields["event_time"].cast(pa.timestamp("us")).cast(pa.string())
-        fields["event_time"] = pc.binary_join_element_wise(times, "Z", "")
+        fields["event_time"] = compute.binary_join_element_wise(times, "Z", "")
         fields["source"] = pa.repeat(source, len(batch))
         self._pending += as_lines(as_json_objects(fields)) + b"\n"
         if len(self._pending) > _PART_BYTES:

@@ -7,11 +7,10 @@ from datetime import date
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hexlake.base.period import Span
-from hexlake.reading.arrays import Array
+from hexlake.reading.arrays import Array, compute
 from hexlake.reading.batches import Record, each_record, measures_of
 from hexlake.reading.estimate import RowEstimate
 from hexlake.reading.formats.layout import count_values
@@ -94,11 +93,11 @@ class Survey:
 
     def _add_rejected(self, batch: pa.Table, reasons: Array) -> None:
         shown = []
-        for reason in reasons.drop_null().unique().to_pylist():
-            rows = np.flatnonzero(pc.equal(reasons, reason).fill_null(False))
+        for reason in compute.unique(reasons.drop_null()).to_pylist():
+            rows = np.flatnonzero(compute.equal(reasons, reason).fill_null(False))
             wanted = rows[: max(0, _SAMPLES_PER_REASON - self.rejected[reason])]
-            shown += [(str(reason), record) for record in each_record(batch.take(wanted))]
-            self.rejected[str(reason)] += len(rows)
+            shown += [(reason, record) for record in each_record(batch.take(wanted))]
+            self.rejected[reason] += len(rows)
         self.rejected_samples += sorted(shown, key=lambda sample: sample[1].position)
 
     def _add_times(self, events: pa.Table) -> None:
@@ -133,7 +132,7 @@ class Survey:
         """A long note in an early column also leaves the time and place to a later line."""
         if self.swallowing_line or not self.file.format.startswith("CSV"):
             return
-        for record in each_record(batch.filter(pc.match_substring(batch["payload"], "\n"))):
+        for record in each_record(batch.filter(compute.match_substring(batch["payload"], "\n"))):
             lines = (re.split(r"[,;\t|]", line) for line in record.payload.splitlines())
             if sum(count_values(cells) > 2 for cells in lines) > 1:
                 self.swallowing_line = record.position

@@ -7,13 +7,12 @@ from typing import Any
 import h3.api.basic_int as h3
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hexlake.base.names import LONGEST_NAME
 from hexlake.config.namespaces import Policy
 from hexlake.config.service_area import ServiceArea
-from hexlake.reading.arrays import Array, each_once
+from hexlake.reading.arrays import Array, compute, each_once
 from hexlake.reading.parsing import NO_TIME, as_micros
 from hexlake.reading.places import cells_of
 
@@ -31,7 +30,7 @@ class Judge:
 
     def reasons(self, batch: pa.Table) -> Array:
         """For each record the first reason to reject it, if there is one."""
-        times = np.asarray(batch["event_time"].fill_null(NO_TIME))
+        times = np.asarray(compute.fill_null(batch["event_time"], NO_TIME))
         lat, lng = np.asarray(batch["lat"]), np.asarray(batch["lng"])
         has_place = (abs(lat) <= 90) & (abs(lng) <= 180) & ((lat != 0) | (lng != 0))
         products = batch["product"].combine_chunks().fill_null("any")
@@ -44,11 +43,13 @@ class Judge:
             "bad_product": _is_no_name(products),
             "bad_actor": _is_no_name(batch["actor_id"]),
             "too_old": times < np.array(oldest)[choices],
-            "blocked": np.asarray(pc.is_in(products, pa.array(self.policy.blocked, pa.string()))),
+            "blocked": np.asarray(
+                compute.is_in(products, pa.array(self.policy.blocked, pa.string()))
+            ),
         }
         first = np.select(list(failures.values()), range(len(failures)), len(failures))
         found: Any = pa.array([*failures, None], pa.string()).take(first)
-        reasons: Array = pc.coalesce(batch["problem"].combine_chunks(), found)
+        reasons: Array = compute.coalesce(batch["problem"].combine_chunks(), found)
         return reasons
 
     def _oldest_accepted(self, product: object) -> int:
@@ -67,5 +68,5 @@ class Judge:
 
 
 def _is_no_name(texts: Any) -> _Mask:
-    is_long = pc.greater(pc.utf8_length(texts), LONGEST_NAME)
-    return np.asarray(pc.or_(is_long, pc.match_substring(texts, "\0")).fill_null(False))
+    is_long = compute.greater(compute.utf8_length(texts), LONGEST_NAME)
+    return np.asarray(compute.or_(is_long, compute.match_substring(texts, "\0")).fill_null(False))

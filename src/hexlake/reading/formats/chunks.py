@@ -1,14 +1,14 @@
 """Hands a text to Arrow in chunks of lines, for as long as nothing in it is irregular."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from hexlake.reading.arrays import Array, as_lines, like
+from hexlake.reading.arrays import Array, as_lines, compute, like
 from hexlake.reading.table import MAX_RECORD_BYTES
 from hexlake.reading.text import Line, Text
 
@@ -21,8 +21,8 @@ class Chunk(NamedTuple):
     #: Without their ends.
     lines: Array
 
-    def as_file(self) -> pa.BufferReader:
-        return pa.BufferReader(as_lines(self.lines))
+    def as_file(self) -> BytesIO:
+        return BytesIO(as_lines(self.lines))
 
 
 class Chunks:
@@ -61,7 +61,7 @@ def _lines(part: str) -> Any:
     if "\r" in part or "\ufeff" in part:
         return None
     try:
-        lines = pc.split_pattern(pa.array([part]), "\n").flatten()
+        lines = compute.split_pattern(pa.array([part]), "\n").flatten()
     except UnicodeError:
         return None
-    return None if pc.max(pc.binary_length(lines)).as_py() > MAX_RECORD_BYTES else lines
+    return None if compute.max(compute.binary_length(lines)).as_py() > MAX_RECORD_BYTES else lines

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
-from hexlake.reading.arrays import Array, like, where
+from hexlake.reading.arrays import Array, compute, like, where
 from hexlake.reading.formats.chunks import Chunk
 
 # How databases, pandas and R write a missing value. As an id, it would merge strangers into one.
@@ -39,10 +38,10 @@ def split_chunk(
         )
     except pa.ArrowInvalid:
         return None
-    if pc.any(_is_among(table["0"], [name for name in header if name])).as_py():
+    if compute.any(_is_among(table["0"], [name for name in header if name])).as_py():
         return None
     fields = (table[name].combine_chunks() for name in names)
-    return [where(pc.invert(_is_among(field, sorted(MISSING))), field) for field in fields]
+    return [where(compute.invert(_is_among(field, sorted(MISSING))), field) for field in fields]
 
 
 def _has_whole_rows(lines: Array, separator: str) -> bool:
@@ -54,4 +53,4 @@ def _has_whole_rows(lines: Array, separator: str) -> bool:
 
 
 def _is_among(fields: Any, texts: list[str]) -> Any:
-    return pc.is_in(pc.utf8_trim_whitespace(fields), pa.array(texts, pa.string()))
+    return compute.is_in(compute.utf8_trim_whitespace(fields), pa.array(texts, pa.string()))

@@ -9,10 +9,9 @@ from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from hexlake.reading.arrays import as_json_objects
+from hexlake.reading.arrays import as_json_objects, compute
 from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.content import Content
 from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError
@@ -108,7 +107,7 @@ def _plain_block(first: int, table: pa.Table, columns: Sequence[str]) -> Block |
             return None
         plain[name] = table[name].cast(kind).combine_chunks()
     payloads = as_json_objects(plain)
-    if pc.max(pc.binary_length(payloads)).as_py() > MAX_RECORD_BYTES:
+    if compute.max(compute.binary_length(payloads)).as_py() > MAX_RECORD_BYTES:
         return None
     positions = pa.array(np.arange(first, first + len(table)))
     return Block.sound(positions, payloads, [plain[name] for name in columns])
@@ -129,7 +128,7 @@ def _times_as_text(column: Any) -> Any:
     if not pa.types.is_timestamp(column.type):
         return column
     if column.type.tz:
-        return pc.binary_join_element_wise(
+        return compute.binary_join_element_wise(
             column.cast(pa.timestamp(column.type.unit)).cast(pa.string()), "Z", ""
         )
     return column.cast(pa.string())

@@ -122,7 +122,8 @@ public final class ColumnEncoder implements AutoCloseable {
     int mostBytesOfACharacter = 3;
     int room = 0;
     for (Object value : values) {
-      room += Long.BYTES + (value instanceof String text ? mostBytesOfACharacter * text.length() : 0);
+      room +=
+          Long.BYTES + (value instanceof String text ? mostBytesOfACharacter * text.length() : 0);
     }
     ByteBuffer bytes = page.begin(room);
     for (Object value : values) {

@@ -40,8 +40,19 @@ class ColumnEncoderTest {
   /** Around each limit: one entry, one byte for an index, and no dictionary. */
   @ParameterizedTest
   @CsvSource({
-    "1, 1", "2, 1", "3, 1", "7, 2", "8, 2", "9, 3", "1001, 1", "1001, 256", "1001, 257",
-    "1001, 333", "1001, 334", "130000, 32768", "130000, 32769"
+    "1, 1",
+    "2, 1",
+    "3, 1",
+    "7, 2",
+    "8, 2",
+    "9, 3",
+    "1001, 1",
+    "1001, 256",
+    "1001, 257",
+    "1001, 333",
+    "1001, 334",
+    "130000, 32768",
+    "130000, 32769"
   })
   void floatsAndNullsAreReadBack(int rows, int distinct) throws IOException {
     Table table = tableOf(optional(1, "value", Types.FloatType.get()));
@@ -82,7 +93,8 @@ class ColumnEncoderTest {
     try (ColumnEncoder encoder = new ColumnEncoder(1)) {
       float[] values = {1, Float.NaN};
       assertThatThrownBy(
-              () -> file.writeRowGroup(2, (name, chunk) -> encoder.writeFloats(chunk, values, true)))
+              () ->
+                  file.writeRowGroup(2, (name, chunk) -> encoder.writeFloats(chunk, values, true)))
           .hasMessageContaining("takes no NULL");
     }
   }

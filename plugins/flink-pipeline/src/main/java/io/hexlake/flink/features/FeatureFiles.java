@@ -39,7 +39,8 @@ final class FeatureFiles implements AutoCloseable {
 
   private final List<DataFile> finished = new ArrayList<>();
 
-  FeatureFiles(Table table, FeatureSet features, ServiceArea area, RowOrder order, OutputFileFactory names) {
+  FeatureFiles(
+      Table table, FeatureSet features, ServiceArea area, RowOrder order, OutputFileFactory names) {
     this.table = table;
     this.names = names;
     schema = TableShape.writtenColumns(table, features);
@@ -48,7 +49,8 @@ final class FeatureFiles implements AutoCloseable {
         PropertyUtil.propertyAsLong(
             properties, WRITE_TARGET_FILE_SIZE_BYTES, WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     block = new RowBlock(features, area, order);
-    encoder = new ColumnEncoder(PropertyUtil.propertyAsInt(properties, PARQUET_COMPRESSION_LEVEL, 1));
+    encoder =
+        new ColumnEncoder(PropertyUtil.propertyAsInt(properties, PARQUET_COMPRESSION_LEVEL, 1));
   }
 
   /** Computes and writes the features of these windows. Returns the number of rows. */

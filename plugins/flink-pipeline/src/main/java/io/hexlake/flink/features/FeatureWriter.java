@@ -58,7 +58,8 @@ final class FeatureWriter implements CommittingSinkWriter<RowData, WriteResult> 
     }
     while (waitingBytes > MOST_WAITING_BYTES) {
       release(
-          Collections.max(waiting.keySet(), Comparator.comparingLong(key -> waiting.get(key).bytes)));
+          Collections.max(
+              waiting.keySet(), Comparator.comparingLong(key -> waiting.get(key).bytes)));
     }
   }
 

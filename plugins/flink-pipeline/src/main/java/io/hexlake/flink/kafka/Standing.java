@@ -45,7 +45,9 @@ record Standing(
 
   /** The furthest that another reader may go: to just before the end of the open minute. */
   long latestWatermark() {
-    return mark == NEVER || mark == Long.MAX_VALUE ? mark : (firstOpenMinute(mark) + 1) * MINUTE - 2;
+    return mark == NEVER || mark == Long.MAX_VALUE
+        ? mark
+        : (firstOpenMinute(mark) + 1) * MINUTE - 2;
   }
 
   /** Whether a mark closes a minute that an earlier one left open. */

@@ -139,7 +139,9 @@ final class TopicReader implements AutoCloseable {
     own.gauge("recordsLost", losses::records);
     own.gauge("lastRecordAt", () -> lastRecordAt);
     own.gauge("lastAnswerAt", () -> lastAnswerAt);
-    own.gauge("transactionSince", () -> Standing.earlier(backlog.transactionSince(), others.transactionSince(), 0));
+    own.gauge(
+        "transactionSince",
+        () -> Standing.earlier(backlog.transactionSince(), others.transactionSince(), 0));
     own.gauge("registryWaitSince", registryOutage::since);
     own.gauge("registryStatus", registryOutage::status);
     own.gauge("groupRefused", () -> group.isRefused() ? 1 : 0);

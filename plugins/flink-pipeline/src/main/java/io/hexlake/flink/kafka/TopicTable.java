@@ -7,7 +7,8 @@ import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 
 /** What the planner sees of a topic. Without a number of readers, it has the job's parallelism. */
-record TopicTable(TopicOptions options, Integer readers) implements ScanTableSource, SupportsSourceWatermark {
+record TopicTable(TopicOptions options, Integer readers)
+    implements ScanTableSource, SupportsSourceWatermark {
   @Override
   public ChangelogMode getChangelogMode() {
     return ChangelogMode.insertOnly();

@@ -28,8 +28,8 @@ import org.apache.flink.table.factories.FactoryUtil;
  * The connector {@code hexlake-kafka}: one topic of events, with the columns of {@link RecordRows}.
  *
  * <p>Flink's own Kafka table cannot tell a backlog from silence, moves time only on records, and
- * forgets its watermark in a restore, while the windows remember theirs. The tasks of this one
- * tell each other how far their partitions are, so each can say exactly when a minute is closed and
+ * forgets its watermark in a restore, while the windows remember theirs. The tasks of this one tell
+ * each other how far their partitions are, so each can say exactly when a minute is closed and
  * which events are late.
  */
 public final class TopicTableFactory implements DynamicTableSourceFactory {

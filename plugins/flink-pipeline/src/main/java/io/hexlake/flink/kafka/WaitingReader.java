@@ -12,8 +12,8 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Flink's side of a {@link TopicReader}. Flink deals restored state out to the tasks as it likes, so
- * reading waits until the {@link TopicCoordinator} has put that together again.
+ * Flink's side of a {@link TopicReader}. Flink deals restored state out to the tasks as it likes,
+ * so reading waits until the {@link TopicCoordinator} has put that together again.
  */
 final class WaitingReader implements SourceReader<RowData, Position> {
   private final TopicOptions options;

@@ -44,7 +44,8 @@ record Formula(
   }
 
   /** The same for so many cells, whose values go into the column from its row {@code first} on. */
-  void applyAll(long[] sums, int[] places, double[] ringSizes, int count, float[] column, int first) {
+  void applyAll(
+      long[] sums, int[] places, double[] ringSizes, int count, float[] column, int first) {
     if (statistic == Statistic.RATE) {
       for (int n = 0; n < count; n++) {
         column[first + n] = (float) (sums[places[n] + layer] / (ringSizes[n] * minutes));

@@ -171,8 +171,8 @@ final class RunningSums implements DiskSums {
   }
 
   /**
-   * Neighbours in a row are read in one go. That takes
-   * two loops, because one would need more registers than the processor has.
+   * Neighbours in a row are read in one go. That takes two loops, because one would need more
+   * registers than the processor has.
    */
   private void readStretch(int row, int first, int length, int ringIndex, long[] sums, int place) {
     int ring = features.ring(ringIndex);

@@ -104,7 +104,9 @@ public final class TileKernel {
     return geometry.cell(ranks[row]);
   }
 
-  /** Writes that window's values into one column for each feature, from the row {@code first} on. */
+  /**
+   * Writes that window's values into one column for each feature, from the row {@code first} on.
+   */
   public void fill(float[][] columns, int first) {
     if (rowCount == 0) {
       return;
