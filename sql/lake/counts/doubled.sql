@@ -1,4 +1,4 @@
--- A minute that was counted twice: a stream has committed its counts after a recount had made them.
+-- The minutes that were counted twice: a stream committed their counts after a recount made them.
 SELECT window_end
 FROM packed_counts
 WHERE
@@ -7,5 +7,4 @@ WHERE
     AND window_end >= TIMESTAMP '${from} UTC'
     AND window_end < TIMESTAMP '${to} UTC'
 GROUP BY window_end
-HAVING COUNT(*) > 1
-LIMIT 1;
+HAVING COUNT(*) > 1;

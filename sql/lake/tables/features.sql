@@ -12,7 +12,7 @@ COMMENT 'Ring and window features per cell and minute. No row means zeros, and N
 WITH (
     format_version = 2,
     partitioning = ARRAY['hour(window_end)', 'side'],
-    -- Only compaction sorts.
+    -- Compaction sorts so, and batch runs do within each block of rows.
     sorted_by = ARRAY['cell', 'product', 'window_end'],
     extra_properties = MAP_CONCAT(MAP_FROM_ENTRIES(ARRAY[
         -- A batch run has a file open for each of its hours, and each buffers one row group.

@@ -1,6 +1,8 @@
 -- The rows of features/4_tile_windows.sql, for a batch run. There a HOP would copy each pack into
 -- every window that holds it, and sort the copies. Here it is copied once for each hour.
+--
 -- Flink sorts by the keys in this order, so the sink gets the products of a tile together.
+-- noqa: disable=PRS,LT02
 CREATE TEMPORARY VIEW minutes_by_tile AS
 SELECT
     tile,

@@ -25,7 +25,7 @@ BEGIN
         ${measures.name}_value
     FROM (
         SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept' AND reason IS NULL
-    );
+    ) AS chosen;
 
     INSERT INTO rejected_events_sink (
         rejected_at, side, `source`, `position`, reason, payload, product, actor_id
@@ -41,7 +41,7 @@ BEGIN
         actor_id
     FROM (
         SELECT * FROM default_catalog.`${sides.name}`.checked_records WHERE kind = 'kept' AND reason IS NOT NULL
-    );
+    ) AS chosen;
 
     INSERT INTO counts_sink
     SELECT * FROM default_catalog.`${sides.name}`.packed_minutes;
