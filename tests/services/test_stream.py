@@ -65,11 +65,11 @@ def test_no_record_restarts_the_job_and_each_ends_in_one_table(stream):
         ("demand", at("10:02"), 0, False),
     ]
     assert (len(stream.jobs()), stream.restarts()) == (1, 0)
-    # Each side finds its tiles once, and features reach their sink without being serialised.
+    # Each side finds its tiles once, and no function makes rows for the sink of features.
     tasks = [
         vertex["name"] for vertex in lake.flink(f"/jobs/{stream.jobs()[0]['jid']}")["vertices"]
     ]
-    assert "".join(tasks).count("Correlate") == 3
+    assert "".join(tasks).count("Correlate") == 2
     assert any("features-0: Writer" in task and "Correlate" not in task for task in tasks)
 
 
