@@ -75,7 +75,8 @@ def test_windows_of_records_that_kafka_lost_are_unknown_until_they_are_loaded(st
     after = [Event(at("10:20:30"), *HERE, "next", "van"), *sorted(traffic(2, at("10:21"), 60, 90))]
     stream.start()
     stream.send(before, partition=0)
-    stream.wait_for_records(30)
+    first_open = (before[-1].event_time - timedelta(seconds=5)).replace(second=0, microsecond=0)
+    stream.wait_until_complete(first_open)
     lake.run("stream", "stop")
     stream.send(lost, partition=1)  # of which the stream has read nothing yet
     stream.delete_records(partition=1)
@@ -83,7 +84,6 @@ def test_windows_of_records_that_kafka_lost_are_unknown_until_they_are_loaded(st
     stream.start()
     stream.close_until(at("12:00"))
 
-    first_open = (before[-1].event_time - timedelta(seconds=5)).replace(second=0, microsecond=0)
     unknown = minutes(first_open + MINUTE, at("10:52"))
     assert covered(lake) == [m for m in minutes(at("10:01"), at("12:00")) if m not in unknown]
     status = lake.status()

@@ -50,9 +50,10 @@ record Standing(
         : (firstOpenMinute(mark) + 1) * MINUTE - 2;
   }
 
-  /** Whether a mark closes a minute that an earlier one left open. */
-  static boolean closesMore(long mark, long earlierMark) {
-    return mark > earlierMark && firstOpenMinute(mark) > firstOpenMinute(earlierMark);
+  /** Whether the slowest or the leading partition has come to another minute, which cannot wait. */
+  boolean isNewsAfter(Standing earlier) {
+    return firstOpenMinute(mark) > firstOpenMinute(earlier.mark)
+        || firstOpenMinute(activity.lead()) > firstOpenMinute(earlier.activity.lead());
   }
 
   /** Of two times, either of which may be the value that stands for none. */

@@ -1,7 +1,5 @@
 package io.hexlake.flink.kafka;
 
-import static io.hexlake.records.TopicClock.NEVER;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +23,7 @@ final class TopicCoordinator implements SplitEnumerator<Position, Position> {
   private final SplitEnumeratorContext<Position> context;
   private final Map<Integer, Restored> restored = new HashMap<>();
   private final Map<Integer, Standing> standings = new HashMap<>();
-  private long announcedMark = NEVER;
+  private Standing announced = Standing.UNKNOWN;
 
   TopicCoordinator(SplitEnumeratorContext<Position> context) {
     this.context = context;
@@ -43,9 +41,9 @@ final class TopicCoordinator implements SplitEnumerator<Position, Position> {
       }
     } else if (event instanceof Standing own) {
       standings.put(reader, own);
-      long mark = own.and(besides(reader)).mark();
-      if (Standing.closesMore(mark, announcedMark)) {
-        announcedMark = mark;
+      Standing all = own.and(besides(reader));
+      if (all.isNewsAfter(announced)) {
+        announced = all;
         forEachReader(each -> send(each, besides(each)));
       } else {
         send(reader, besides(reader));
@@ -58,7 +56,7 @@ final class TopicCoordinator implements SplitEnumerator<Position, Position> {
   public void addSplitsBack(List<Position> splits, int reader) {
     restored.remove(reader);
     standings.remove(reader);
-    announcedMark = NEVER;
+    announced = Standing.UNKNOWN;
   }
 
   /** Readers send their state as they open, and no checkpoint begins until all have opened. */

@@ -46,7 +46,7 @@ final class TopicReader implements AutoCloseable {
   /** When any reader of this process last started or got a record. A job follows its slowest. */
   private static final AtomicLong LAST_ACTIVITY = new AtomicLong();
 
-  /** Word through the JobManager is dear. A minute that can close is told of at once. */
+  /** Word through the JobManager is dear, so only a new minute is told of at once. */
   private static final long MILLIS_BETWEEN_TELLING = 1_500;
 
   private static final Duration BROKER_TIMEOUT = Duration.ofSeconds(3);
@@ -76,7 +76,7 @@ final class TopicReader implements AutoCloseable {
   private CompletableFuture<EndOffsets.Answer> question;
   private long askedAt;
   private long toldAt;
-  private long toldMark = NEVER;
+  private Standing told = Standing.UNKNOWN;
   private long earliestEvent = NEVER;
   private boolean hasOffsets;
   private boolean hasAnswer;
@@ -176,9 +176,8 @@ final class TopicReader implements AutoCloseable {
     }
     backlog.reportCaughtUp();
     long mark = hasAnswer && sources.isEmpty() ? Long.MAX_VALUE : clock.mark();
-    boolean isDue = isPaused || now - toldAt >= MILLIS_BETWEEN_TELLING;
-    if (share.readers() > 1 && (Standing.closesMore(mark, toldMark) || (isAnswered && isDue))) {
-      tellOthers(mark, now);
+    if (share.readers() > 1) {
+      tellOthers(mark, isAnswered && (isPaused || now - toldAt >= MILLIS_BETWEEN_TELLING), now);
     }
     minutes.advance(Math.min(mark, others.latestWatermark()), isAnswered, output);
     return hasRead;
@@ -205,17 +204,20 @@ final class TopicReader implements AutoCloseable {
     woken.complete(null);
   }
 
-  private void tellOthers(long mark, long now) {
-    toldAt = now;
-    toldMark = mark;
-    toOthers.accept(
+  private void tellOthers(long mark, boolean isDue, long now) {
+    Standing own =
         new Standing(
             mark,
             backlog.slowestMark(),
             clock.activity(),
             earliestEvent,
             losses.latest(),
-            backlog.transactionSince()));
+            backlog.transactionSince());
+    if (isDue || own.isNewsAfter(told)) {
+      told = own;
+      toldAt = now;
+      toOthers.accept(own);
+    }
   }
 
   Position snapshot(long checkpointId) {
