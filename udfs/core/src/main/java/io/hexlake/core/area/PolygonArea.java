@@ -75,7 +75,7 @@ public final class PolygonArea implements ServiceArea {
 
   @Override
   public TileMask within(long tileCenter) {
-    int place = (int) (tileCenter * GOLDEN_RATIO >>> (Long.SIZE - RECENT_BITS));
+    int place = (int) ((tileCenter * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS));
     LazyMask mask = recent[place];
     if (mask == null || mask.center != tileCenter) {
       mask = masks.get(tileCenter);
