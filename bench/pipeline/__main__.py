@@ -171,6 +171,7 @@ def late_hour(bench: Bench, size: Size) -> Results:
 def released(size: Size) -> Results:
     """By the same method, for comparing machines. A tenth of the cities warm the engines up."""
     with released_launcher() as launcher, own_stack(launcher) as old:
+        old.run("up")
         capacity.measure(old.using(schema="few"), first(max(1, size.cities // 10)), 2)
         run = measured("The release", capacity.measure, old, first(size.cities), size.minutes)
     rows = [["the release, CPU", f"{run.cpu_per_city_minute:.3f}", "s per city-minute"]]

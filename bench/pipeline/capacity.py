@@ -55,8 +55,9 @@ def fill_windows(bench: Bench, load: list[cities.City], until: int) -> int:
     """
     longest = bench.schema().features.windows[-1]
     sent = fill(bench, load, range(until - longest, until), per_actor=1)
-    without_rows = ".tile_windows WHERE counts IS NULL;"
-    with bench.edited("sql/pipeline/stream/both_sides.sql", ".tile_windows;", without_rows):
+    windows = "demand.tile_windows" if bench.launcher else "`${sides.name}`.tile_windows"
+    without_rows = f"{windows} WHERE counts IS NULL"
+    with bench.edited("sql/pipeline/stream/both_sides.sql", windows, without_rows):
         bench.run("stream", "start", "--clock", "data")
         await_minute(bench, until)
         bench.run("stream", "stop")
@@ -93,6 +94,8 @@ def measure(bench: Bench, load: list[cities.City], minutes: int) -> Capacity:
     rows, row_bytes, rows_at = _stored(bench, "features")
     if events != earlier + sent:
         raise SystemExit(f"{earlier + sent:,} events were sent, but {events:,} are stored")
+    if rows > len(load) * minutes * cities.MOST_ROWS_PER_MINUTE:
+        raise SystemExit(f"{rows:,} rows are stored, so some are from before the measured minutes")
     _check_last_minute(bench, load, measured.stop)
     seconds = max(events_at, rows_at) - job["start-time"] / 1000
     return Capacity(

@@ -28,7 +28,8 @@ def start_of(minute: int) -> datetime:
 
 def sender_for(bench: Bench, side: str = "demand") -> tuple[Sender, range]:
     stack = bench.schema().stack
-    stack.up({"kafka"})
+    if not bench.launcher:  # another release would restart a broker that this one has started
+        stack.up({"kafka"})
     topic = ensure_topic(Broker(stack.endpoints), stack.project.settings, side)
     return Sender(stack.endpoints, topic), range(stack.project.settings.partitions)
 

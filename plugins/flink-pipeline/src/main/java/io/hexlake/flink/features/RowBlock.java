@@ -76,7 +76,7 @@ final class RowBlock {
     if (order == RowOrder.BY_CELL) {
       sortByCell(sequence);
     }
-    long groups = (rows + order.mostRowsOfAGroup - 1) / order.mostRowsOfAGroup;
+    long groups = ((long) rows + order.mostRowsOfAGroup - 1) / order.mostRowsOfAGroup;
     for (long group = 0; group < groups; group++) {
       int start = (int) (rows * group / groups);
       int end = (int) (rows * (group + 1) / groups);
