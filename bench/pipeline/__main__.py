@@ -109,7 +109,8 @@ def whole_load(bench: Bench, size: Size) -> Results:
     )
 
     rows = [
-        ["batch run", f"{writers.batch:,.0f}", "rows/s per core"],
+        ["batch run from events", f"{writers.from_events:,.0f}", "rows/s per core"],
+        ["batch run from counts", f"{writers.from_counts:,.0f}", "rows/s per core"],
         ["PyArrow", f"{writers.pyarrow:,.0f}", "rows/s per core"],
     ]
     for count, run in ((few, small), (size.cities, large)):
@@ -128,7 +129,8 @@ def whole_load(bench: Bench, size: Size) -> Results:
         ["its topic, by subtask", _percent(shares.records), "% of records"],
     ]
     figures = {
-        "share_of_parquet_limit": round(writers.batch / writers.pyarrow, 3),
+        "share_of_parquet_limit": round(writers.from_events / writers.pyarrow, 3),
+        "share_of_parquet_limit_from_counts": round(writers.from_counts / writers.pyarrow, 3),
         "cities_in_real_time": round(large.cities_in_real_time),
         "state_bytes_per_city": round(large.state_bytes / size.cities),
         "growth_10x": round(large.cpu_per_city_minute / small.cpu_per_city_minute, 2),

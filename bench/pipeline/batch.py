@@ -19,28 +19,35 @@ from hexlake.workflows.opening import writing
 class Writers:
     """In rows per second and core."""
 
-    batch: float
+    from_events: float
+    from_counts: float
     pyarrow: float
 
 
 def measure(bench: Bench, duration: float) -> Writers:
+    return Writers(
+        _job_rate(bench, "features", duration),
+        _job_rate(bench, "features_from_counts", duration),
+        _pyarrow_rate(bench.schema(), duration),
+    )
+
+
+def _job_rate(bench: Bench, job: str, duration: float) -> float:
     """Recomputes the windows that the schema's stream has stored, and checks that they stay."""
     [(first, last)] = bench.query("SELECT MIN(window_end), MAX(window_end) FROM features")
     period = Period(first, last + MINUTE)
     columns = ", ".join(row[0] for row in bench.query("DESCRIBE features"))
     checksum = f"SELECT COUNT(*), CHECKSUM(ROW({columns})) FROM features"
-    streamed = bench.query(checksum)
+    [(rows, streamed)] = bench.query(checksum)
     seconds: list[float] = []
     with writing(bench.schema().stack) as writer:
         while sum(seconds) < duration:  # the stream has warmed the engines up
             began = time.monotonic()
-            writer.run_job("features", side="demand", **period.placeholders())
+            writer.run_job(job, side="demand", **period.placeholders())
             seconds.append(time.monotonic() - began)
-    if bench.query(checksum) != streamed:
-        raise SystemExit("The batch run stored other rows than the stream")
-    rows_per_second = streamed[0][0] * len(seconds) / sum(seconds)
-    cores = len(os.sched_getaffinity(0))
-    return Writers(rows_per_second / cores, _pyarrow_rate(writer.schema, duration))
+    if bench.query(checksum)[0][1] != streamed:
+        raise SystemExit(f"The job {job} stored other rows than the stream")
+    return int(rows) * len(seconds) / sum(seconds) / len(os.sched_getaffinity(0))
 
 
 def _pyarrow_rate(schema: Schema, duration: float) -> float:

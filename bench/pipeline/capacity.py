@@ -130,10 +130,12 @@ def _check_last_minute(bench: Bench, load: list[cities.City], end: int) -> None:
 def shares_of_the_largest_city(bench: Bench, cells: int) -> Shares:
     """Each subtask's share of one city. Uber's largest has 76,000 cells."""
     load = [cities.City.numbered(0, cells)]
-    bench = bench.using(schema="largest").within(load)
+    bench = bench.using(schema="largest", partitions="8").within(load)
     fill(bench, load, range(FIRST_MINUTE, FIRST_MINUTE + 2))
     bench.run("stream", "start", "--clock", "data", "--parallelism", "4")
     await_minute(bench, FIRST_MINUTE + 2)
+    while bench.query("SELECT COUNT(DISTINCT window_end) FROM features")[0][0] < 2:
+        time.sleep(1)  # the sink makes its rows at a checkpoint
     operators = Operators(bench.schema().stack)
     shares = Shares(
         operators.read("numRecordsOut", r'Source:_demand_topic[^"]*'),
