@@ -9,13 +9,15 @@ from itertools import islice
 import pyarrow as pa
 
 from hexlake.base.errors import HexlakeError
+from hexlake.reading.arrays import Array, Column, compute, each_once, like, where
 from hexlake.reading.formats.delimited import DelimitedTable
 from hexlake.reading.formats.parquet import ParquetTable
 from hexlake.reading.records import EventFile
-from hexlake.reading.table import reading
+from hexlake.reading.table import Table, reading
 
 # No zero in front, so that an id such as 007 stays text.
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d{1,2})?", re.ASCII)
+_PLAIN_NUMBERS = {"whole": r"-?(0|[1-9]\d{0,14})", "fraction": r"-?(0|[1-9]\d{0,14})\.\d{1,20}"}
 _LARGEST_EXACT_FLOAT = 2**53
 
 # By the kinds of value that a column holds. Any other mixture is text.
@@ -62,14 +64,26 @@ class CarriedColumns:
     def _as_text(self, file: EventFile, size: int) -> Iterator[pa.RecordBatch]:
         names = _distinct(file.table.columns)
         kind_of = _kind_of_text if isinstance(file.table, DelimitedTable) else _kind
-        rows = file.table.saved_values()
-        while chunk := [row or [None] * len(names) for row in islice(rows, size)]:
+        for columns in _saved_columns(file.table, size):
             arrays = []
-            for name, values in zip(names, zip(*chunk, strict=True), strict=True):
+            for name, values in zip(names, columns, strict=True):
                 kinds = self._kinds.setdefault(name, set())
-                kinds.update(() if "text" in kinds else map(kind_of, values))
-                arrays.append(pa.array(list(map(_text, values)), pa.string()))
+                if isinstance(values, list):
+                    kinds.update(() if "text" in kinds else map(kind_of, values))
+                    arrays.append(pa.array(list(map(_text, values)), pa.string()))
+                else:
+                    kinds.update(() if "text" in kinds else _kinds_of_texts(values))
+                    arrays.append(where(compute.not_equal(values, ""), values))
             yield pa.RecordBatch.from_arrays(arrays, names)
+
+
+def _saved_columns(table: Table, size: int) -> Iterator[list[Column]]:
+    if isinstance(table, DelimitedTable):
+        yield from table.saved_columns()
+        return
+    rows = table.saved_values()
+    while chunk := [row or [None] * len(table.columns) for row in islice(rows, size)]:
+        yield [list(values) for values in zip(*chunk, strict=True)]
 
 
 def _with_folders(batch: pa.RecordBatch, file: EventFile) -> pa.RecordBatch:
@@ -106,6 +120,17 @@ def _kind_of_text(value: object) -> str:
     if not isinstance(value, str) or len(value) > 40 or not (number := _NUMBER.fullmatch(value)):
         return _kind(value)
     return "fraction" if number[2] or number[3] else _kind(int(value))
+
+
+def _kinds_of_texts(texts: Array) -> set[str]:
+    """As `_kind_of_text` gives them. It sees only the values that are no short, plain numbers."""
+    kinds = set()
+    for kind, pattern in _PLAIN_NUMBERS.items():
+        fits = like(texts, pattern)
+        if fits.true_count:
+            kinds.add(kind)
+            texts = texts.filter(compute.invert(fits))
+    return kinds | set(each_once(texts, _kind_of_text)[0])
 
 
 def _text(value: object) -> str | None:

@@ -8,10 +8,16 @@ from itertools import islice
 
 from hexlake.base.errors import UsageError
 from hexlake.base.time_spellings import is_clock_alone
+from hexlake.reading.arrays import Array, Column
 from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.chunks import Chunks
-from hexlake.reading.formats.delimited_chunks import MISSING, as_pattern, split_chunk
+from hexlake.reading.formats.delimited_chunks import (
+    MISSING,
+    as_pattern,
+    split_chunk,
+    without_missing,
+)
 from hexlake.reading.formats.layout import (
     ROWS_SAMPLED,
     SampleRow,
@@ -61,16 +67,29 @@ class DelimitedTable:
         return self._rows(self._text.lines(), self._picker(columns))
 
     def blocks(self, columns: Sequence[str], _degrees: Collection[str]) -> Iterator[Block]:
-        chunks = Chunks(self._text, f"{as_pattern(self._separator)}*", self._first_data_line)
-        for chunk in chunks:
-            if (found := split_chunk(chunk, self._separator, self.columns, columns)) is None:
-                break
-            yield Block.sound(*chunk, found)
-        yield from blocks_of(self._rows(chunks.rest(), self._picker(columns)), len(columns))
+        indexes = [self.columns.index(column) for column in columns]
+        return self._blocks(indexes, without_missing, self._picker(columns))
 
     def saved_values(self) -> Iterator[Sequence[object]]:
-        width = len(self.columns)
-        return (row.values for row in self._rows(self._text.lines(), lambda each: each[:width]))
+        return (row.values for row in self._rows(self._text.lines(), self._all_fields))
+
+    def saved_columns(self) -> Iterator[list[Column]]:
+        """The same values, a block at a time."""
+        blocks = self._blocks(range(len(self.columns)), lambda fields: fields, self._all_fields)
+        return (block.columns for block in blocks)
+
+    def _blocks(
+        self, indexes: Sequence[int], clean: Callable[[Array], Array], pick: _Picker
+    ) -> Iterator[Block]:
+        chunks = Chunks(self._text, f"{as_pattern(self._separator)}*", self._first_data_line)
+        for chunk in chunks:
+            if (found := split_chunk(chunk, self._separator, self.columns, indexes)) is None:
+                break
+            yield Block.sound(*chunk, list(map(clean, found)))
+        yield from blocks_of(self._rows(chunks.rest(), pick), len(indexes))
+
+    def _all_fields(self, fields: list[str]) -> list[str]:
+        return fields[: len(self.columns)]
 
     def _picker(self, columns: Sequence[str]) -> _Picker:
         indexes = [self.columns.index(column) for column in columns]

@@ -1,6 +1,6 @@
 """Splits lines of CSV with Arrow, where that gives what `DelimitedTable.rows` would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -18,12 +18,12 @@ def as_pattern(character: str) -> str:
 
 
 def split_chunk(
-    chunk: Chunk, separator: str, header: Sequence[str], columns: Sequence[str]
+    chunk: Chunk, separator: str, header: Sequence[str], indexes: Iterable[int]
 ) -> list[Array] | None:
     """None unless each line is one whole row, and none could be a second header."""
     if separator == " " or not separator.isascii() or not _has_whole_rows(chunk.lines, separator):
         return None
-    names = [str(header.index(column)) for column in columns]
+    names = list(map(str, indexes))
     parsed = list({"0", *names})
     try:
         table = pyarrow.csv.read_csv(
@@ -40,8 +40,12 @@ def split_chunk(
         return None
     if compute.any(_is_among(table["0"], [name for name in header if name])).as_py():
         return None
-    fields = (table[name].combine_chunks() for name in names)
-    return [where(compute.invert(_is_among(field, sorted(MISSING))), field) for field in fields]
+    return [table[name].combine_chunks() for name in names]
+
+
+def without_missing(fields: Array) -> Array:
+    values: Array = where(compute.invert(_is_among(fields, sorted(MISSING))), fields)
+    return values
 
 
 def _has_whole_rows(lines: Array, separator: str) -> bool:
