@@ -34,7 +34,7 @@ final class FloatDictionary {
     int found = 0;
     for (int row = 0; row < length; row++) {
       int bits = Float.floatToRawIntBits(values[row]);
-      int slot = bits * GOLDEN_RATIO >>> shift;
+      int slot = (bits * GOLDEN_RATIO) >>> shift;
       int index = slots[slot] - 1;
       while (index >= 0 && entries[index] != bits) {
         slot = (slot + 1) & mask;
