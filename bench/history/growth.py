@@ -3,6 +3,7 @@
 import json
 import statistics
 from collections import defaultdict
+from itertools import groupby
 
 from bench.history.common import Findings, seconds_of, write_events
 from bench.support import cities
@@ -16,7 +17,21 @@ _MINUTES = 120
 
 # Copies lie further apart than the longest window, so each has the features of the original.
 _HOURS_APART = 3
-_COPIES_AT_ONCE = 11
+
+# The first three copies lie in the original's day, and each further eight in one before it.
+_TO_MIDNIGHT = 4
+
+# A day of events, and as many hours of features as Trino's memory holds writers for.
+_COPIES_AT_ONCE = {"packed_counts": 99, "window_log": 99, "loads": 99, "features": 4, "events": 8}
+
+# One file for each partition, as after compaction. No command that is timed needs their order.
+_WRITING = ("scale_writers", "task_scale_writers_enabled", "lake.sorted_writing_enabled")
+
+# A pack names its minute.
+_MOVED_PACKS = f"""TRANSFORM_VALUES(packs, (name, pack) -> hexlake_pack(
+    CAST(TO_UNIXTIME(window_end) / 60 AS BIGINT) - 1 - {60 * _HOURS_APART} * number,
+    hexlake_unpack(ARRAY[pack])
+)[1])"""
 _TASKS = ("status", "load", "maintain")
 
 
@@ -28,8 +43,8 @@ def measure(events: int, times: int, rounds: int) -> Findings:
         for copies, lake in lakes.items():
             say(f"A history of {copies * events:,} events")
             lake.run("load", name, "--side", "demand")
-            _copy_into_the_past(lake, copies - 1)
-            lake.run("backfill")  # counts the copies
+            for table in _COPIES_AT_ONCE:
+                _copy_into_the_past(lake, table, copies - 1)
             lake.run("maintain")
             _check(lake, copies * events)
         for number in range(rounds + 1):  # the first warms up
@@ -53,24 +68,26 @@ def measure(events: int, times: int, rounds: int) -> Findings:
     )
 
 
-def _copy_into_the_past(lake: Bench, copies: int) -> None:
+def _copy_into_the_past(lake: Bench, table: str, copies: int) -> None:
     """As if each copy had been loaded from a file of its own, which would take far longer."""
-    for table in ("events", "features", "window_log", "loads"):
-        columns = lake.query(f"DESCRIBE {table}")
-        values = ", ".join(_copied(name, kind) for name, kind, *_ in columns)
-        lake.query(f"CREATE TABLE original AS SELECT * FROM {table}")
-        for first in range(1, copies + 1, _COPIES_AT_ONCE):
-            numbers = f"SEQUENCE({first}, {min(first + _COPIES_AT_ONCE - 1, copies)})"
-            lake.query(
-                f"INSERT INTO {table} SELECT {values} "
-                f"FROM original CROSS JOIN UNNEST({numbers}) AS copies (number)"
-            )
-        lake.query("DROP TABLE original")
+    columns = lake.query(f"DESCRIBE {table}")
+    values = ", ".join(_copied(name, kind) for name, kind, *_ in columns)
+    parts = groupby(range(1, copies + 1), lambda n: (n + _TO_MIDNIGHT) // _COPIES_AT_ONCE[table])
+    script = [f"SET SESSION {name} = FALSE" for name in _WRITING]
+    script.append(f"CREATE TABLE original AS SELECT * FROM {table}")
+    script += [
+        f"INSERT INTO {table} SELECT {values} "
+        f"FROM original CROSS JOIN UNNEST(ARRAY{list(numbers)}) AS copies (number)"
+        for _, numbers in parts
+    ]
+    lake.run("sql", ";\n".join([*script, "DROP TABLE original"]))
 
 
 def _copied(name: str, kind: str) -> str:
     if kind.startswith("timestamp"):
         return f"DATE_ADD('hour', -{_HOURS_APART} * number, {name})"
+    if name == "packs":
+        return _MOVED_PACKS
     return f"{name} || CAST(number AS VARCHAR)" if name in ("source", "load_id") else f'"{name}"'
 
 
