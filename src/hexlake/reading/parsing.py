@@ -25,7 +25,7 @@ _WITH_SECONDS = (
     r"^(?P<minute>[\d/.-]{8,10}[T ]\d\d?:\d\d):(?P<second>[0-5]\d)"
     r"(?:\.(?P<fraction>\d{1,9}))?(?P<zone>(?:[ +Z-].*)?)$"
 )
-_DEGREES = r"-?\d{1,3}(\.\d{1,20})?"
+PLAIN_DEGREES = r"-?\d{1,3}(\.\d{1,20})?"
 _TRIMMED = r"[!-~](.*[!-~])?"
 _BROKEN = re.compile("[\ud800-\udfff]")
 
@@ -81,7 +81,7 @@ def _leading_digits(texts: Any, count: int) -> NDArray[np.int64]:
 
 def parse_coordinates(column: Any, sides: str) -> Array:
     if is_text(column):
-        is_plain = like(column, _DEGREES)
+        is_plain = like(column, PLAIN_DEGREES)
         others = where(compute.invert(is_plain), column)
         parsed = by_value(others, lambda value: parse_degrees(value, sides), pa.float64())
         return _either(is_plain, where(is_plain, column).cast(pa.float64()), parsed)

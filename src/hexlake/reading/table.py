@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 from zipfile import BadZipFile
 
 from hexlake.base.errors import HexlakeError
 
+if TYPE_CHECKING:
+    from hexlake.reading.arrays import Column  # slow to import
+
 MAX_RECORD_BYTES = 64 * 1024
 MAX_NESTING = 64
+_ROWS_PER_BLOCK = 25_000
 
 #: A JSON value is parsed whole. `--select` takes rows of this size, since one may hold many events.
 MAX_VALUE_BYTES = 16 << 20
@@ -36,8 +41,14 @@ class Table(Protocol):
 
     def rows(self, columns: Sequence[str]) -> Iterator[Row]: ...
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
-        """For each of those rows, the values of all columns, with none taken to mean `missing`."""
+    def saved_columns(self) -> Iterator[list["Column"]]:
+        """All columns of those rows, a block at a time, with no value taken to mean `missing`."""
+
+
+def as_columns(rows: Iterator[Sequence[object]], width: int) -> Iterator[list["Column"]]:
+    """A row without values is missing in every column."""
+    while block := [row or [None] * width for row in islice(rows, _ROWS_PER_BLOCK)]:
+        yield [list(values) for values in zip(*block, strict=True)]
 
 
 class UnreadableError(Exception):

@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import islice
 
 import pyarrow as pa
 
 from hexlake.base.errors import HexlakeError
-from hexlake.reading.arrays import Array, Column, compute, each_once, like, where
+from hexlake.reading.arrays import Array, compute, each_once, like, where
 from hexlake.reading.formats.delimited import DelimitedTable
 from hexlake.reading.formats.parquet import ParquetTable
 from hexlake.reading.records import EventFile
-from hexlake.reading.table import Table, reading
+from hexlake.reading.table import reading
 
 # No zero in front, so that an id such as 007 stays text.
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d{1,2})?", re.ASCII)
@@ -43,7 +42,7 @@ class CarriedColumns:
         with reading(file.name):
             table = file.table
             typed = table.batches(size) if isinstance(table, ParquetTable) else None
-            for own in typed or self._as_text(file, size):
+            for own in typed or self._as_text(file):
                 batch = _with_folders(own, file)
                 self._first = name, schema = self._first or (file.name, batch.schema)
                 if batch.schema != schema:
@@ -61,10 +60,10 @@ class CarriedColumns:
                 )
         return table
 
-    def _as_text(self, file: EventFile, size: int) -> Iterator[pa.RecordBatch]:
+    def _as_text(self, file: EventFile) -> Iterator[pa.RecordBatch]:
         names = _distinct(file.table.columns)
         kind_of = _kind_of_text if isinstance(file.table, DelimitedTable) else _kind
-        for columns in _saved_columns(file.table, size):
+        for columns in file.table.saved_columns():
             arrays = []
             for name, values in zip(names, columns, strict=True):
                 kinds = self._kinds.setdefault(name, set())
@@ -75,15 +74,6 @@ class CarriedColumns:
                     kinds.update(() if "text" in kinds else _kinds_of_texts(values))
                     arrays.append(where(compute.not_equal(values, ""), values))
             yield pa.RecordBatch.from_arrays(arrays, names)
-
-
-def _saved_columns(table: Table, size: int) -> Iterator[list[Column]]:
-    if isinstance(table, DelimitedTable):
-        yield from table.saved_columns()
-        return
-    rows = table.saved_values()
-    while chunk := [row or [None] * len(table.columns) for row in islice(rows, size)]:
-        yield [list(values) for values in zip(*chunk, strict=True)]
 
 
 def _with_folders(batch: pa.RecordBatch, file: EventFile) -> pa.RecordBatch:

@@ -10,8 +10,10 @@ import pyarrow.compute as pc
 
 from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
+from hexlake.reading.arrays import like
 from hexlake.reading.batches import Record
 from hexlake.reading.cells import CellFile
+from hexlake.reading.parsing import PLAIN_DEGREES
 from hexlake.reading.records import EventFile
 from hexlake.training.labels import TIME
 
@@ -27,7 +29,6 @@ _PLACES = pa.schema(_TYPES)
 _USUAL_TIMES = datetime(2000, 1, 1, tzinfo=UTC), datetime(2099, 1, 1, tzinfo=UTC)
 _TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?"
 _ZONE = r"(Z|[+-](0\d|1[0-3]):[0-5]\d)"
-_DEGREES = r"-?\d{1,3}(\.\d{1,20})?"
 _NAME = r"[[:graph:]]([[:print:]]{0,200}[[:graph:]])?"
 
 
@@ -99,7 +100,9 @@ def _times(column: Any) -> Any:
 
 
 def _degrees(column: Any) -> Any:
-    return (column if column.type == pa.float64() else _text_like(column, _DEGREES)).cast("float64")
+    if column.type == pa.float64():
+        return column
+    return _text_like(column, PLAIN_DEGREES).cast(pa.float64())
 
 
 def _names(column: Any) -> Any:
@@ -113,9 +116,8 @@ def _text_like(column: Any, pattern: str) -> Any:
 
 
 def _is_text_like(column: Any, pattern: str) -> bool:
-    if column.type not in (pa.string(), pa.large_string()) or column.null_count:
-        return False
-    return bool(pc.all(pc.match_substring_regex(column, f"^{pattern}$")).as_py())
+    is_text = column.type in (pa.string(), pa.large_string())
+    return is_text and like(column, pattern).false_count == 0
 
 
 def _is_usual() -> pc.Expression:

@@ -70,11 +70,7 @@ class DelimitedTable:
         indexes = [self.columns.index(column) for column in columns]
         return self._blocks(indexes, without_missing, self._picker(columns))
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
-        return (row.values for row in self._rows(self._text.lines(), self._all_fields))
-
     def saved_columns(self) -> Iterator[list[Column]]:
-        """The same values, a block at a time."""
         blocks = self._blocks(range(len(self.columns)), lambda fields: fields, self._all_fields)
         return (block.columns for block in blocks)
 

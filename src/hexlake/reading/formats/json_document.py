@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
+from hexlake.reading.arrays import Column
 from hexlake.reading.columns import count_matches
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.json_objects import (
@@ -14,7 +15,7 @@ from hexlake.reading.formats.json_objects import (
     find_columns,
     required,
     rows_of,
-    saved_values_of,
+    saved_columns_of,
 )
 from hexlake.reading.formats.json_scanner import Scanner
 from hexlake.reading.table import Row, UnreadableError
@@ -56,8 +57,8 @@ class JsonDocumentTable:
     def rows(self, columns: Sequence[str]) -> Iterator[Row]:
         return rows_of(self._pieces(), columns)
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
-        return saved_values_of(self._pieces(), self.columns)
+    def saved_columns(self) -> Iterator[list[Column]]:
+        return saved_columns_of(self._pieces(), self.columns)
 
     def envelope(self) -> dict[str, object]:
         """What a single document holds besides its arrays of objects."""

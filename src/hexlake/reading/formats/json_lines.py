@@ -8,14 +8,14 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.json
 
-from hexlake.reading.arrays import Array, like
+from hexlake.reading.arrays import Array, Column, like
 from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.formats.chunks import Chunk, Chunks
 from hexlake.reading.formats.json_objects import (
     find_columns,
     required,
     rows_of,
-    saved_values_of,
+    saved_columns_of,
 )
 from hexlake.reading.table import Row
 from hexlake.reading.text import Text
@@ -45,8 +45,8 @@ class JsonLinesTable:
             yield Block.sound(*chunk, found)
         yield from blocks_of(rows_of(chunks.rest(), columns), len(columns))
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
-        return saved_values_of(self._text.lines(), self.columns)
+    def saved_columns(self) -> Iterator[list[Column]]:
+        return saved_columns_of(self._text.lines(), self.columns)
 
     def _find_columns(self) -> list[str]:
         """A chunk that Arrow can read with no other fields than the known ones has no new one."""

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from hexlake.reading.table import MAX_NESTING, Row, UnreadableError
+from hexlake.reading.arrays import Column
+from hexlake.reading.table import MAX_NESTING, Row, UnreadableError, as_columns
 
 _MAX_COLUMNS = 10_000
 
@@ -44,11 +45,10 @@ def rows_of(pieces: Iterable[Piece], columns: Sequence[str]) -> Iterator[Row]:
             yield Row(position, payload, (), "malformed")
 
 
-def saved_values_of(pieces: Iterable[Piece], columns: Sequence[str]) -> Iterator[Sequence[object]]:
-    for _, text, is_too_large in pieces:
-        if is_too_large or text.strip():
-            fields = fields_of(text, _WITH_NUMBERS) or {}
-            yield [fields.get(column) for column in columns]
+def saved_columns_of(pieces: Iterable[Piece], columns: Sequence[str]) -> Iterator[list[Column]]:
+    texts = (text for _, text, is_too_large in pieces if is_too_large or text.strip())
+    objects = (fields_of(text, _WITH_NUMBERS) or {} for text in texts)
+    return as_columns((list(map(fields.get, columns)) for fields in objects), len(columns))
 
 
 def fields_of(text: str, decoder: json.JSONDecoder = DECODER) -> dict[str, object] | None:

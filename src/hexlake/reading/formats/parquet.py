@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hexlake.reading.arrays import as_json_objects, compute
+from hexlake.reading.arrays import Column, as_json_objects, compute
 from hexlake.reading.blocks import Block, blocks_of
 from hexlake.reading.content import Content
-from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError
+from hexlake.reading.table import MAX_RECORD_BYTES, Row, UnreadableError, as_columns
 from hexlake.reading.text import is_too_large
 
 MAGIC = b"PAR1"
@@ -44,8 +44,8 @@ class ParquetTable:
             block = _plain_block(first, table, columns)
             yield from [block] if block else blocks_of(_rows(first, table, columns), len(columns))
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
-        return (row.values for row in self.rows(self.columns))
+    def saved_columns(self) -> Iterator[list[Column]]:
+        return as_columns((row.values for row in self.rows(self.columns)), len(self.columns))
 
     def batches(self, size: int) -> Iterator[pa.RecordBatch]:
         """All columns, with their own types."""

@@ -12,12 +12,13 @@ from typing import Any
 import openpyxl
 
 from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.reading.arrays import Column
 from hexlake.reading.columns import count_matches
 from hexlake.reading.content import Content
 from hexlake.reading.flags import ReadingFlags
 from hexlake.reading.formats.delimited_chunks import MISSING
 from hexlake.reading.formats.layout import ROWS_SAMPLED, SampleRow, count_values, find_layout
-from hexlake.reading.table import EmptyFileError, Row, UnreadableError
+from hexlake.reading.table import EmptyFileError, Row, UnreadableError, as_columns
 from hexlake.reading.text import is_too_large
 
 
@@ -45,7 +46,10 @@ class WorkbookTable:
                         values = [cells[n] if n < len(cells) else None for n in indexes]
                         yield Row(position, payload, values)
 
-    def saved_values(self) -> Iterator[Sequence[object]]:
+    def saved_columns(self) -> Iterator[list[Column]]:
+        return as_columns(self._saved_rows(), len(self.columns))
+
+    def _saved_rows(self) -> Iterator[Sequence[object]]:
         width = len(self.columns)
         with self._open() as workbook:
             for position, cells in _filled_rows(workbook[self.sheet], _saved_value):
