@@ -47,16 +47,14 @@ def _stream_and_maintain(bench: Bench, load: list[cities.City], minutes: range) 
         close_minutes(bench, sender, minutes.stop + 1)
         await_minute(bench, minutes.stop + 1)
         bench.run("stream", "stop")
-    [(stored_late, stale_before)] = bench.query(_LATE_AND_STALE)
     with _cpu_used(bench) as maintaining:
-        bench.run("maintain")
-    [(_, stale)] = bench.query(_LATE_AND_STALE)
-    if stored_late < len(late) or not stale_before or stale:
-        raise SystemExit(f"{stored_late} late events left {stale_before} stale, and {stale} remain")
+        report = bench.run("maintain")
+    [(stored_late, stale)] = bench.query(
+        "SELECT SUM(late_count), COUNT_IF(is_stale AND is_stored) FROM window_status"
+    )
+    if stored_late < len(late) or stale or " 0 stale" in report or " 0 buckets" in report:
+        raise SystemExit(f"{stored_late} events were late, and {stale} minutes are stale:\n{report}")
     return Upkeep(streaming, maintaining)
-
-
-_LATE_AND_STALE = "SELECT SUM(late_count), COUNT_IF(is_stale AND is_stored) FROM window_status"
 
 
 @contextmanager

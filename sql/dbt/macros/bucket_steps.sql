@@ -36,48 +36,43 @@
 {% endmacro %}
 
 
+{#
+    One row for each product of a claimed bucket deletes all its old rows, and the new ones match nothing. A
+    MERGE, unlike an INSERT, fails if another run has written the same partition meanwhile.
+#}
 {% macro replace_buckets(target, model_sql, columns, minutes, batch) %}
-    {% set keys = rollup_keys() %}
-    {% set values = columns | map(attribute='name') | reject('in', keys) | list %}
+    {% set names = columns | map(attribute='name') | list %}
     {% set complete_minutes %}
         {{ batch }} AND {{ bucket_end(minutes) }} IN (
             SELECT window_end FROM {{ claimed(minutes) }} AND {{ batch }} AND revision IS NOT NULL
         )
     {% endset %}
-
-    MERGE INTO {{ target }} AS stored
-    USING (
-        WITH fresh AS (
-            SELECT *, TRUE AS is_fresh FROM (
-                {{ model_sql | replace(in_batch(), complete_minutes) }}
-            )
-        ),
-
-        previous AS (
-            SELECT {{ keys | join(', ') }}
-            FROM {{ target }}
-            WHERE {{ batch }} AND window_end IN (
-                SELECT window_end FROM {{ claimed(minutes) }} AND {{ batch }}
-            )
-        )
-
-        SELECT
-            window_end AS new_window_end, side AS new_side, product AS new_product, cell AS new_cell,
-            is_fresh, {{ values | join(', ') }}
-        FROM fresh
-        FULL JOIN previous USING ({{ keys | join(', ') }})
-        WHERE (side, product, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (
+    {% set is_kept %}
+        (side, product, DATE_TRUNC('hour', window_end - INTERVAL '1' MINUTE)) NOT IN (
             SELECT side, product, hour_start
             FROM {{ beside('expired_hours') }}
             WHERE table_name IN ('features', '{{ target.identifier }}')
         )
-    ) AS wanted
-    ON {{ batch }} {% for key in keys %} AND {{ key }} = new_{{ key }} {% endfor %}
-    WHEN MATCHED AND is_fresh IS NULL THEN DELETE
-    WHEN MATCHED THEN UPDATE SET
-        {% for name in values %}{{ name }} = wanted.{{ name }}{{ ', ' if not loop.last }}{% endfor %}
-    WHEN NOT MATCHED THEN INSERT ({{ (keys + values) | join(', ') }})
-        VALUES (new_{{ keys | join(', new_') }}, wanted.{{ values | join(', wanted.') }})
+    {% endset %}
+
+    MERGE INTO {{ target }}
+    USING (
+        SELECT NULL, NULL, {{ names | join(', ') }}
+        FROM (
+            {{ model_sql | replace(in_batch(), complete_minutes) }}
+        )
+        WHERE {{ is_kept }}
+        UNION ALL
+        SELECT window_end, product{{ ', NULL' * names | length }}
+        FROM (SELECT DISTINCT window_end, side, product FROM {{ target }} WHERE {{ batch }})
+        WHERE {{ is_kept }} AND window_end IN (
+            SELECT window_end FROM {{ claimed(minutes) }} AND {{ batch }}
+        )
+    ) AS change (old_window_end, old_product, new_{{ names | join(', new_') }})
+    ON {{ batch }} AND window_end = old_window_end AND product = old_product
+    WHEN MATCHED THEN DELETE
+    WHEN NOT MATCHED AND old_window_end IS NULL THEN INSERT ({{ names | join(', ') }})
+        VALUES (new_{{ names | join(', new_') }})
 {% endmacro %}
 
 

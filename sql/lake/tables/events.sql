@@ -18,8 +18,7 @@ COMMENT 'Every accepted event.'
 WITH (
     format_version = 2,
     partitioning = ARRAY['day(event_time)', 'side'],
-    -- Only compaction sorts.
-    sorted_by = ARRAY['cell', 'event_time'],
+    -- Not sorted: events come about in order of time, which is how a recount reads them.
     extra_properties = MAP_FROM_ENTRIES(ARRAY[
         -- A load has a file open for each of its days, and each buffers one row group.
         ('write.parquet.row-group-size-bytes', '16777216'),

@@ -1,4 +1,4 @@
-"""Rewrites partitions of many files, or with deleted rows, as one sorted file each."""
+"""Rewrites partitions of many files, or with deleted rows, as one file each."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from hexlake.lake.timelines import TIMELINES, Timeline
 _SMALL_BYTES = 512 << 20
 
 # A partition that still grows has only its tiny files merged, once there are enough of them.
+# `events` never has more merged: it is not sorted, so writing it a second time would gain nothing.
 _TINY_BYTES = 8 << 20
 _TINY_FILES = 30
 
@@ -46,13 +47,14 @@ def _due(
     schema: Schema, table: str, closed_before: Mapping[str, datetime], only_deletes: bool
 ) -> Iterator[Partition]:
     timeline = TIMELINES.get(table)
+    small_bytes = _TINY_BYTES if table == "events" else _SMALL_BYTES
     for row in schema.maintain(
         "partition_files",
         table=table,
         partition_time=f'"partition".{timeline.column}_{timeline.unit}' if timeline else "NULL",
         partition_side='"partition".side' if timeline and timeline.is_by_side else "NULL",
         tiny_bytes=_TINY_BYTES,
-        small_bytes=_SMALL_BYTES,
+        small_bytes=small_bytes,
     ):
         condition, is_closed, closed_hour = "TRUE", False, None
         if timeline:
@@ -67,7 +69,7 @@ def _due(
             # The stream is the only writer of its hours.
             is_crowded = row["tiny_files"] >= _TINY_FILES and table != "features"
         if row["delete_files"] or (is_crowded and not only_deletes):
-            below = _SMALL_BYTES if is_closed else _TINY_BYTES
+            below = small_bytes if is_closed else _TINY_BYTES
             size = (row["files"], row["bytes"])
             yield Partition(table, condition, *size, below, row["side"], closed_hour)
 

@@ -10,7 +10,7 @@
 
 {# The minutes that count an event. A ring that was added later is NULL in some rows. #}
 {% macro counts_an_event(declared) -%}
-    (FALSE{% for ring in declared.rings %} OR ring{{ ring }}_1min > 0{% endfor %})
+    (FALSE{% for ring in declared.rings | reverse %} OR ring{{ ring }}_1min > 0{% endfor %})
 {%- endmacro %}
 
 {#
