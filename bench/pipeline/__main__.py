@@ -171,10 +171,11 @@ def late_hour(bench: Bench, size: Size) -> Results:
 
 
 def released(size: Size) -> Results:
-    """By the same method, for comparing machines. A tenth of the cities warm the engines up."""
+    """By the same method, for comparing machines. A few cities warm the engines up."""
     with released_launcher() as launcher, own_stack(launcher) as old:
-        old.run("up")
-        capacity.measure(old.using(schema="few"), first(max(1, size.cities // 10)), 2)
+        for command in ("start", "stop"):  # its `up` leaves the broker out
+            old.using(schema="empty").run("stream", command)
+        capacity.measure(old.using(schema="few"), first(max(1, size.cities // 20)), 2)
         run = measured("The release", capacity.measure, old, first(size.cities), size.minutes)
     rows = [["the release, CPU", f"{run.cpu_per_city_minute:.3f}", "s per city-minute"]]
     return rows, {"released_cities_in_real_time": round(run.cities_in_real_time)}
