@@ -30,6 +30,9 @@ class Size:
     race_city_cells: int = CELLS
     race_minutes: int = 600
 
+    #: Of each topic. A multiple of the parallelism, as docs/performance.md advises.
+    partitions: str = "4"
+
     #: Days of a city's buses, for `load` and the scripts. `peer_lines` cuts each day short.
     peer_days: int = 2
     peer_days_long: int = 14
@@ -100,10 +103,10 @@ def whole_load(bench: Bench, size: Size) -> Results:
     few = max(1, size.cities // 10)
     in_few, in_many = bench.using(schema="few"), bench.using(schema="many")
     small = measured(f"{few} cities", capacity.measure, in_few, first(few), size.few_minutes)
+    large = measured("All cities", capacity.measure, in_many, first(size.cities), size.minutes)
     writers = measured(
         "A batch run and PyArrow", batch.measure, in_few.within(first(few)), size.seconds
     )
-    large = measured("All cities", capacity.measure, in_many, first(size.cities), size.minutes)
     shares = measured(
         "The largest city", capacity.shares_of_the_largest_city, bench, size.largest_city_cells
     )
@@ -172,7 +175,8 @@ def late_hour(bench: Bench, size: Size) -> Results:
 
 def released(size: Size) -> Results:
     """By the same method, for comparing machines. A few cities warm the engines up."""
-    with released_launcher() as launcher, own_stack(launcher) as old:
+    with released_launcher() as launcher, own_stack(launcher) as unset:
+        old = unset.using(partitions=size.partitions)
         for command in ("start", "stop"):  # its `up` leaves the broker out
             old.using(schema="empty").run("stream", command)
         capacity.measure(old.using(schema="few"), first(max(1, size.cities // 20)), 2)
@@ -223,7 +227,7 @@ def main() -> None:
     if own := [parts[name] for name in chosen if name in parts]:
         with own_stack() as bench:
             bench.run("up")
-            results += [part(bench, size) for part in own]
+            results += [part(bench.using(partitions=size.partitions), size) for part in own]
     report(
         ["measure", "value", "unit"],
         [row for rows, _ in results for row in rows],

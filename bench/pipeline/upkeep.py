@@ -53,7 +53,9 @@ def _stream_and_maintain(bench: Bench, load: list[cities.City], minutes: range) 
         "SELECT SUM(late_count), COUNT_IF(is_stale AND is_stored) FROM window_status"
     )
     if stored_late < len(late) or stale or " 0 stale" in report or " 0 buckets" in report:
-        raise SystemExit(f"{stored_late} events were late, and {stale} minutes are stale:\n{report}")
+        raise SystemExit(
+            f"{stored_late} events were late, and {stale} minutes are stale:\n{report}"
+        )
     return Upkeep(streaming, maintaining)
 
 

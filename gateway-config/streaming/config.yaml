@@ -24,7 +24,9 @@ env.java.opts.sql-gateway: -Xms64m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseSeri
 # dozens of busy tasks, a job that starts behind a backlog would run unoptimised for minutes.
 # Those threads wait ten times as long as usual for a method to prove hot, which a loop over rows
 # does at once, and the code that only starts and ends jobs does not.
+# An upload is checked by its signature or by TLS, so a checkpoint need not be hashed with MD5 too.
 env.java.opts.taskmanager: >-
+  -Dcom.amazonaws.services.s3.disablePutObjectMD5Validation=true
   -XX:+UseParallelGC -XX:+UseTransparentHugePages -XX:-DontCompileHugeMethods -XX:CICompilerCount=6
   -XX:-UseDynamicNumberOfCompilerThreads -XX:Tier4InvocationThreshold=50000
   -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000
