@@ -37,8 +37,8 @@
 
 
 {#
-    One row for each product of a claimed bucket deletes all its old rows, and the new ones match nothing. A
-    MERGE, unlike an INSERT, fails if another run has written the same partition meanwhile.
+    One row for each product of a claimed bucket deletes all its old rows, and the new ones match
+    nothing. A MERGE, unlike an INSERT, fails if another run has written the partition meanwhile.
 #}
 {% macro replace_buckets(target, model_sql, columns, minutes, batch) %}
     {% set names = columns | map(attribute='name') | list %}

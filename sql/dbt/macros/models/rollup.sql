@@ -8,7 +8,10 @@
     TRUE /* in batch */
 {%- endmacro %}
 
-{# The minutes that count an event. A ring that was added later is NULL in some rows. #}
+{#
+    The minutes that count an event. The largest ring mostly decides that, so it comes first, but
+    one that was added later is NULL in some rows.
+#}
 {% macro counts_an_event(declared) -%}
     (FALSE{% for ring in declared.rings | reverse %} OR ring{{ ring }}_1min > 0{% endfor %})
 {%- endmacro %}
