@@ -1,5 +1,6 @@
 package io.hexlake.flink.kafka;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,19 +9,27 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.runtime.source.coordinator.HexlakeCheckpoints;
 
 /**
  * Passes word between the readers of a topic. It runs in the JobManager, and saves nothing.
  *
  * <p>Each reader begins by sending the state that Flink has restored to it, and gets back that of
  * the whole topic. From then on it sends its {@link Standing}, and gets back that of the others.
+ *
+ * <p>Once all readers have closed a minute of a live feed, it asks for a checkpoint. That follows
+ * their watermarks through the job, and so commits the minute's rows without waiting for the timer.
  */
 final class TopicCoordinator implements SplitEnumerator<Position, Position> {
   record Restored(List<Position> positions) implements SourceEvent {}
 
   record WholeTopic(Position position) implements SourceEvent {}
 
+  /** Its watermark has left this minute, which ended a moment ago, behind. */
+  record Closed(long minute) implements SourceEvent {}
+
   private final SplitEnumeratorContext<Position> context;
+  private final Map<Integer, Long> closedMinutes = new HashMap<>();
   private final Map<Integer, Restored> restored = new HashMap<>();
   private final Map<Integer, Standing> standings = new HashMap<>();
   private Standing announced = Standing.UNKNOWN;
@@ -48,6 +57,12 @@ final class TopicCoordinator implements SplitEnumerator<Position, Position> {
       } else {
         send(reader, besides(reader));
       }
+    } else if (event instanceof Closed closed) {
+      closedMinutes.put(reader, closed.minute);
+      if (Collections.frequency(closedMinutes.values(), closed.minute)
+          == context.currentParallelism()) {
+        HexlakeCheckpoints.request(context);
+      }
     }
   }
 
@@ -56,6 +71,7 @@ final class TopicCoordinator implements SplitEnumerator<Position, Position> {
   public void addSplitsBack(List<Position> splits, int reader) {
     restored.remove(reader);
     standings.remove(reader);
+    closedMinutes.remove(reader);
     announced = Standing.UNKNOWN;
   }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.table.data.RowData;
@@ -49,12 +50,15 @@ final class TopicReader implements AutoCloseable {
   /** Word through the JobManager is dear, so only a new minute is told of at once. */
   private static final long MILLIS_BETWEEN_TELLING = 1_500;
 
+  /** Further behind, nobody waits for a minute, and a checkpoint for each would slow the job. */
+  private static final long MILLIS_LIVE = 90_000;
+
   private static final Duration BROKER_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration TIME_TO_REFUSE = Duration.ofSeconds(1);
 
   private final TopicOptions options;
   private final Share share;
-  private final Consumer<Standing> toOthers;
+  private final Consumer<SourceEvent> toOthers;
   private final RecordParser parser;
   private final TopicClock clock;
   private final Pace pace;
@@ -88,7 +92,8 @@ final class TopicReader implements AutoCloseable {
   private volatile long lastAnswerAt = System.currentTimeMillis();
 
   /** The position is that of the whole topic. */
-  TopicReader(TopicOptions options, Share share, Position restored, Consumer<Standing> toOthers) {
+  TopicReader(
+      TopicOptions options, Share share, Position restored, Consumer<SourceEvent> toOthers) {
     LAST_ACTIVITY.set(System.currentTimeMillis());
     this.options = options;
     this.share = share;
@@ -179,7 +184,12 @@ final class TopicReader implements AutoCloseable {
     if (share.readers() > 1) {
       tellOthers(mark, isAnswered && (isPaused || now - toldAt >= MILLIS_BETWEEN_TELLING), now);
     }
+    long wasOpen = Standing.firstOpenMinute(minutes.watermark());
     minutes.advance(Math.min(mark, others.latestWatermark()), isAnswered, output);
+    long isOpen = Standing.firstOpenMinute(minutes.watermark());
+    if (isOpen > wasOpen && now - minutes.watermark() < options.allowedLateness() + MILLIS_LIVE) {
+      toOthers.accept(new TopicCoordinator.Closed(isOpen - 1));
+    }
     return hasRead;
   }
 
