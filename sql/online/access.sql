@@ -16,7 +16,7 @@ BEGIN
     LOOP
         EXECUTE 'GRANT EXECUTE ON FUNCTION lookup, lookup_many, lookup_packed, resolution TO '
             || reader;
-        EXECUTE 'GRANT SELECT ON feature_set, late_shares TO ' || reader;
+        EXECUTE 'GRANT SELECT ON feature_set, late_shares, served_minutes TO ' || reader;
     END LOOP;
 END $$;
 

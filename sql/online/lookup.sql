@@ -21,35 +21,6 @@ BEGIN
     RETURN TRANSLATE(REPLACE(numbers::TEXT, 'NULL', ''), '{}', '()')::ZEROS;
 END $$;
 
--- A statement for each slot, because a cached plan on `features` would lock all eight. The result
--- is NULL where there is no row.
-CREATE OR REPLACE FUNCTION stored_bytes(SERVED, BIGINT, TEXT) RETURNS BYTEA
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    stored BYTEA;
-BEGIN
-    CASE $1.slot
-        WHEN 0 THEN SELECT packed INTO stored FROM features_0
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 1 THEN SELECT packed INTO stored FROM features_1
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 2 THEN SELECT packed INTO stored FROM features_2
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 3 THEN SELECT packed INTO stored FROM features_3
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 4 THEN SELECT packed INTO stored FROM features_4
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 5 THEN SELECT packed INTO stored FROM features_5
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 6 THEN SELECT packed INTO stored FROM features_6
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        WHEN 7 THEN SELECT packed INTO stored FROM features_7
-            WHERE (minute, run, side, cell, product) = ($1.minute, $1.run, $1.side, $2, $3);
-        ELSE NULL;
-    END CASE;
-    RETURN stored;
-END $$;
-
 -- An H3 cell has its mode and resolution in the bits from 52 up, and ends with fifteen digits of
 -- three bits. Those beyond its resolution are all ones.
 CREATE OR REPLACE FUNCTION cell_parent(cell BIGINT, resolution INTEGER) RETURNS BIGINT

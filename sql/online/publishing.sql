@@ -1,18 +1,5 @@
--- Flink's JDBC sink does not say when a minute is whole. So the store counts what arrives, and
--- serves a minute once it has as many rows as the lake's log says.
-
--- An upsert that Flink repeats after a failure updates its row, and is not counted again.
-CREATE OR REPLACE FUNCTION count_arrivals() RETURNS TRIGGER
-LANGUAGE plpgsql SET search_path = "${schema}", pg_temp AS $$
-BEGIN
-    INSERT INTO arrivals
-    SELECT run, side, minute, pg_backend_pid(), slot, COUNT(*)
-    FROM inserted
-    GROUP BY run, side, minute, slot
-    ON CONFLICT (run, side, minute, backend)
-    DO UPDATE SET row_count = arrivals.row_count + excluded.row_count;
-    RETURN NULL;
-END $$;
+-- Flink's JDBC sink does not say when a minute is whole. So blocks.sql counts what arrives, and
+-- the store serves a minute once it has as many rows as the lake's log says.
 
 -- Over a minute's windows, the largest share of the stored events that are late and that its rows
 -- lack. The second argument says whether the rows hold those that a rebuild took in.
@@ -123,10 +110,6 @@ BEGIN
     );
     RETURN NULL;
 END $$;
-
-CREATE OR REPLACE TRIGGER count_arrivals AFTER INSERT ON features
-REFERENCING NEW TABLE AS inserted
-FOR EACH STATEMENT EXECUTE FUNCTION count_arrivals();
 
 CREATE OR REPLACE TRIGGER note_product AFTER INSERT ON event_minutes
 FOR EACH ROW EXECUTE FUNCTION note_product();

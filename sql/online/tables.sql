@@ -60,8 +60,8 @@ CREATE TABLE IF NOT EXISTS packed_answer (
 -- The minutes go round eight slots. One whose minutes have all expired is truncated, which leaves
 -- nothing to vacuum and locks nothing that a lookup reads.
 CREATE TABLE IF NOT EXISTS features (
-    -- The columns of `zeros`, in four bytes each, with NaN for NULL. As columns, they take twice as
-    -- long to write.
+    -- For each cell of a block, the columns of `zeros` in four bytes each, with NaN for NULL.
+    -- blocks.sql says which cells those are.
     packed BYTEA NOT NULL,
     cell BIGINT,
     minute INTEGER,
@@ -147,6 +147,23 @@ CREATE TABLE IF NOT EXISTS products (
     product TEXT,
     PRIMARY KEY (side, product)
 );
+
+-- Readers may select it too. It has a row for each side that has ever had an event.
+CREATE OR REPLACE VIEW served_minutes AS
+SELECT
+    side,
+    CASE
+        WHEN slot IS NULL OR 60::BIGINT * minute + ttl_seconds < EXTRACT(EPOCH FROM NOW())
+            THEN 'expired'
+        WHEN is_silent THEN 'silent'
+        WHEN is_stale THEN 'stale'
+        ELSE 'ok'
+    END AS status,
+    TO_TIMESTAMP(60::BIGINT * minute) AS window_end,
+    late_share
+FROM (SELECT DISTINCT side FROM products) AS sides
+LEFT JOIN served USING (side)
+CROSS JOIN publisher;
 
 -- The service area. A coarser cell stands for all its descendants.
 CREATE TABLE IF NOT EXISTS area_cells (cell BIGINT PRIMARY KEY);

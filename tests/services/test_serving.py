@@ -75,10 +75,14 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
             assert first[4] == ("ok" if expected else "unknown")
             np.testing.assert_equal(np.array(first[6:], "f4"), expected or [np.nan] * 54)
         assert_the_reader_can_only_look_up(lake)
+        for no_cell in (CENTRE - 1, h3.cell_to_parent(CENTRE), -1):
+            sql = f"select distinct status from lookup({no_cell}, 'van')"
+            assert in_store(lake, sql, "hexlake_reader") == [("unknown",)]
 
         assert_unpacks_exactly(lake)
         one_bit_off = "set_bit(packed, 600, 1 - get_bit(packed, 600))"
-        in_store(lake, f"update features set packed = {one_bit_off} where cell = {CENTRE}")
+        first_block = "cell = (select min(cell) from features)"
+        in_store(lake, f"update features set packed = {one_bit_off} where {first_block}")
         report = lake.run("verify", "--online", status=1).stdout.splitlines()
         assert [line.split()[-3:] for line in report[2:]] == [["0", "0", "2"], ["0", "0", "1"]]
 

@@ -162,6 +162,72 @@ def test_a_killed_command_leaves_a_publisher_that_serves(lake, stream, publishin
     wait_for(lambda: "Warning: The publisher is not running" in lake.run("status").stdout)
 
 
+def test_upkeep_of_a_finished_hour_leaves_the_publisher_alone(lake, stream, publishing):
+    lake.env |= {"HEXLAKE_TIME_TO_LIVE": "4h", "HEXLAKE_SILENT_MINUTES": "32"}
+    hour = this_minute().replace(minute=0) - 60 * MINUTE
+    events = in_order(traffic(1, hour - 20 * MINUTE, 30, 600))
+    late = Event(hour - 5 * MINUTE, 48.85, 2.35, "late", "economy")
+
+    def feed(first, last):
+        part = [e for e in events if hour + first * MINUTE <= e.event_time < hour + last * MINUTE]
+        stream.send(part, partition=0)
+        stream.close_until(hour + last * MINUTE)
+        wait_for(lambda: served(reader) == ("ok", hour + last * MINUTE))
+
+    stream.start()
+    lake.run("publish", "start")
+    reader, job = client(lake), publisher_jobs(lake)
+    feed(-20, 3)
+    stream.send([late])
+    stream.wait_for(lambda: reader.lookup(CENTRE, "van").demand.late_share)
+    with watching(lake):
+        lake.run("maintain")
+        assert publisher_jobs(lake) == job
+
+        # The counts now hold the late event, and the stream's windows do not.
+        feed(3, 5)
+        assert_serves(reader, events, hour + 5 * MINUTE)
+        lake.run("publish", "stop")
+        lake.run("publish", "start")
+        feed(5, 8)
+        assert_serves(reader, events, hour + 8 * MINUTE)
+    lake.run("verify", "--online")
+
+
+def test_a_live_minute_is_committed_without_the_checkpoints_timer(lake, stream, publishing):
+    lake.run("init", ".")
+    session = lake.folder / "sql/pipeline/stream/session.sql"
+    session.write_text(session.read_text() + "SET 'execution.checkpointing.interval' = '1h';\n")
+    lake.env |= {"HEXLAKE_ALLOWED_LATENESS_SECONDS": "1", "HEXLAKE_SILENT_MINUTES": "32"}
+    stream.start(clock="wall")
+    lake.run("publish", "start")
+    reader, now = client(lake), this_minute() + MINUTE
+    events = traffic(1, now, 1, 30)
+    stream.send(events)
+    wait_for(lambda: served(reader) == ("ok", now + MINUTE), 240)
+    assert_serves(reader, events, now + MINUTE)
+
+
+def test_forget_waits_for_a_publisher_that_lags(lake, stream, publishing):
+    lake.env |= {"HEXLAKE_TIME_TO_LIVE": "2h", "HEXLAKE_SILENT_MINUTES": "32"}
+    start = this_minute() - 60 * MINUTE
+    events = in_order(traffic(1, start, 6, 100))
+    leaver = Event(start - 120 * MINUTE, 48.85, 2.35, "zz-leaver", "van")
+    lake.run("load", lake.write("old.csv", [leaver]), "--side", "demand")
+    stream.start()
+    lake.run("publish", "start")
+    reader = client(lake)
+    lake.kill("online")
+    stream.send(events, partition=0)
+    stream.close_until(start + 6 * MINUTE)
+    forgetting = lake.start("forget", "--actor", leaver.actor_id)
+    wait_for(lambda: not lake.query("select 1 from events where actor_id = 'zz-leaver'"), pause=1)
+    lake.run("up")
+    assert "1 event" in forgetting.communicate()[0]
+    wait_for(lambda: served(reader) == ("ok", start + 6 * MINUTE))
+    assert_serves(reader, events, start + 6 * MINUTE)
+
+
 def test_a_window_of_lost_records_is_not_served_as_quiet(lake, stream, publishing):
     lake.env |= {"HEXLAKE_TIME_TO_LIVE": "2h", "HEXLAKE_SILENT_MINUTES": "32"}
     start = this_minute() - 60 * MINUTE

@@ -2,6 +2,8 @@
 -- deletes and compactions give nothing. Iceberg skips files by these filters, so keep them plain.
 -- A `product_key` is as `product_key` in sql/online/lookup.sql has it.
 -- noqa: disable=PRS
+--
+-- This one is for a project's own inserts. Flink reads only what a statement uses.
 CREATE TEMPORARY VIEW new_features AS
 SELECT
     *,

@@ -8,18 +8,20 @@ CREATE TEMPORARY TABLE online_event_totals (
     refilled_digest BIGINT
 ) LIKE online_event_minutes;
 
+CREATE TEMPORARY TABLE online_blocks (members BIGINT)
+WITH ('sink.buffer-flush.max-rows' = '${publish_batch_blocks}')
+LIKE online_features;
+
 -- After an outage, what has expired meanwhile is read and dropped.
 EXECUTE STATEMENT SET
 BEGIN
 
-    INSERT INTO online_features
+    INSERT INTO online_blocks
     SELECT
-        hexlake_feature_bytes(ARRAY [
-            ${features.name}
-        ]) AS packed,
-        cell, `minute`, ${run} AS run, MOD(`minute` / ${slot_minutes}, 8) AS slot, side, product_key
-    FROM new_features
-    WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
+        packed, cell, `minute`, ${run} AS run, MOD(`minute` / ${slot_minutes}, 8) AS slot, side,
+        product_key, members
+    FROM new_blocks
+    WHERE cell IS NOT NULL;
 
     INSERT INTO online_minutes
     SELECT

@@ -17,8 +17,9 @@ _SLOTS_LEFT_FOR_BATCH = 1
 
 
 def is_running(job: dict[str, Any]) -> bool:
-    """With all its tasks. It takes what `Cluster.job` gives."""
-    return job["state"] == "RUNNING" and all(v["status"] == "RUNNING" for v in job["vertices"])
+    """With all its tasks that have work left. It takes what `Cluster.job` gives."""
+    states = {vertex["status"] for vertex in job["vertices"]}
+    return job["state"] == "RUNNING" and states <= {"RUNNING", "FINISHED"}
 
 
 class Cluster:

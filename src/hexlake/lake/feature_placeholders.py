@@ -27,6 +27,7 @@ def feature_placeholders(record: FeatureRecord) -> Values:
         "hop_hours": 1 + math.ceil((features.windows[-1] - 1) / 60),
         "reach_hours": features.reach_hours,
         "column_names": ",".join(column.name for column in features.columns),
+        "feature_names": ",".join(column.name for column in features.features),
         "measure_decimals": ",".join(f"{m.name}:{m.decimals}" for m in features.measures),
         "all_units": ", ".join(f"{measure.name}_units" for measure in features.measures),
         "unknown_columns": _unknown_columns(record.unknown),

@@ -9,10 +9,11 @@ from hexlake.base.templates import Value, Values
 from hexlake.config.project import JOBS_FILE
 from hexlake.lake.schema import Schema
 
-# A project's jobs may be older than the counts. Each file here is followed by one that they need.
+# A project's jobs may be older than the counts. Each file here is followed by one that has them.
 _FOR_COUNTS = {
     "sql/pipeline/stream/window_log.sql": "sql/pipeline/stream/packed_counts.sql",
     "sql/pipeline/stream/sinks.sql": "sql/pipeline/stream/counts_sink.sql",
+    "sql/pipeline/publish/sinks.sql": "sql/pipeline/publish/blocks.sql",
 }
 
 _WINDOWS = "sql/pipeline/features/4_tile_windows.sql"

@@ -12,6 +12,9 @@ from hexlake.lake.schema import Schema
 # Of eight. One more is being filled, and one waits to be emptied.
 _SLOTS_ALIVE = 6
 
+_CELLS_PER_BLOCK = 49
+_MOST_BATCH_BYTES = 2 << 20
+
 # A batch becomes a few statements of many rows, and a store that hangs counts as failed.
 _DRIVER_OPTIONS = "reWriteBatchedInserts=true&socketTimeout=60"
 
@@ -21,10 +24,12 @@ def publishing_placeholders(schema: Schema) -> dict[str, Value]:
     time_to_live = parse_duration(settings.time_to_live)
     # The digests of events tell whether a minute is stale, and whether its side is silent.
     digest_minutes = max(schema.features.windows[-1], settings.silent_minutes)
+    block_bytes = _CELLS_PER_BLOCK * 4 * len(schema.features.features)
     return {
         "online_options": _DRIVER_OPTIONS,
         "publish_parallelism": settings.publish_parallelism,
         "publish_batch_rows": settings.publish_batch_rows,
+        "publish_batch_blocks": min(settings.publish_batch_rows, _MOST_BATCH_BYTES // block_bytes),
         "silent_minutes": settings.silent_minutes,
         "late_tolerance": settings.late_tolerance,
         "window_lengths": ",".join(map(str, schema.features.windows)),
@@ -42,7 +47,10 @@ def run_placeholders(
     tells_arrival = "arrival" in schema.project.read("sql/pipeline/publish/sources.sql")
     return {
         **publishing_placeholders(schema),
-        "firsts": [{"side": side, "time": time} for side, time in first_windows.items()],
+        "firsts": [
+            {"side": side, "time": time, "minute": int(time.timestamp()) // 60}
+            for side, time in first_windows.items()
+        ],
         # These two are for the edited files of projects from version 0.1.0.
         **{f"{side}_from": time for side, time in first_windows.items()},
         "arrival": SqlFragment("arrival" if tells_arrival else "'on time'"),

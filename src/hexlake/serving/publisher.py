@@ -58,10 +58,14 @@ def _has_missed_changes(schema: Schema, store: Store) -> bool:
         return True
     if not store.has_feature_set() or (run.get("refilled_at") or 0) != _refilled_at(schema):
         return True
-    first = min(served[side]["minute"] if side in served else 0 for side in schema.sides)
-    first = max(first, oldest_alive(schema))
+    firsts = {
+        side: max(oldest_alive(schema), served[side]["minute"] if side in served else 0)
+        for side in schema.sides
+    }
+    first = min(firsts.values())
     since = {"from": minute_start(first)}
-    if schema.serve("count_changes", revision=run["revision"], **since)[0]["changes"]:
+    changes = schema.serve("newest_changes", revision=run["revision"], **since)
+    if any(row["newest_minute"] >= firsts.get(row["side"], 0) for row in changes):
         return True
     # Events only add to a digest, and the store is read first. So it has more only after a delete.
     published = store.run("event_digests", minute=first)
@@ -82,6 +86,7 @@ def _start(schema: Schema, store: Store) -> None:
         store.install()
     replaced = [job["jid"] for job in active_publishers(schema)]
     cluster.await_slots("publisher", slots, schema.stack.check_alive, spare=int(not replaced))
+    summarise(schema)  # or each of the queries below would read what the stream has added
     revision = schema.run("next_revision")[0]["revision"]
     products = schema.serve("products")
     newest = schema.serve("newest_minutes")  # last, because what follows it is a backlog

@@ -20,7 +20,7 @@ from hexlake.serving.descriptions import description_placeholders, version
 from hexlake.serving.placeholders import publishing_placeholders
 from hexlake.serving.product_keys import product_key
 
-LAYOUT_VERSION = 3
+LAYOUT_VERSION = 4
 
 
 class Store:
@@ -87,6 +87,7 @@ class Store:
             self.run("feature_set")
         self._describe()
         self.run("lookup")
+        self.run("blocks")
         self.run("access")
 
     def _describe(self) -> None:

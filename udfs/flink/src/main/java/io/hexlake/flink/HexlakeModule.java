@@ -36,6 +36,7 @@ public final class HexlakeModule implements org.apache.flink.table.module.Module
           entry("hexlake_unpack", Unpack::new),
           entry("hexlake_row_count", RowCount::new),
           entry("hexlake_missing", Missing::new),
+          entry("hexlake_blocks", TileBlocks::new),
           entry("hexlake_features", TileFeatures::new),
           entry("hexlake_columns", TileColumns::new));
 

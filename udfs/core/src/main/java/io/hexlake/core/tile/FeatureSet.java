@@ -96,12 +96,20 @@ public final class FeatureSet {
     return decimalsByMeasure.size();
   }
 
+  public List<String> measures() {
+    return List.copyOf(decimalsByMeasure.keySet());
+  }
+
+  public int longestWindow() {
+    return windows[windows.length - 1];
+  }
+
   List<Column> columns() {
     return columns;
   }
 
   int measureIndex(String measure) {
-    return List.copyOf(decimalsByMeasure.keySet()).indexOf(measure);
+    return measures().indexOf(measure);
   }
 
   /** How many of a measure's units make one. */
@@ -131,7 +139,7 @@ public final class FeatureSet {
   }
 
   /** The largest ring: how far a count reaches. */
-  int reach() {
+  public int reach() {
     return rings[rings.length - 1];
   }
 
