@@ -8,6 +8,7 @@ with Client.from_project() as client:
 
 import math
 import struct
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,11 +17,11 @@ from numbers import Integral
 from typing import Any, Self
 
 import h3.api.basic_int as h3
-import psycopg
 from psycopg import sql
 
 from hexlake.base.default_features import RINGS, SIDES, WINDOWS
 from hexlake.clients.postgres import OnlineStoreError, explained
+from hexlake.clients.postgres_pool import Pool
 
 __all__ = ["FEATURES", "Client", "Features", "OnlineStoreError", "Place", "Side", "Status"]
 
@@ -41,11 +42,16 @@ _LATE_SHARE = """
 """
 _VERSION = "SELECT version FROM {schema}.feature_set"
 _DESCRIPTION = "SELECT version, sides, features FROM {schema}.feature_set"
+_SERVED = "SELECT side, status, window_end, NULL, late_share FROM {schema}.served_minutes"
 
 # A store that version 0.1.0 wrote has the default features, no table that describes them, and no
 # late shares.
 _IS_DESCRIBED = "SELECT TO_REGCLASS({table}) IS NOT NULL"
 _HAS_LATE_SHARES = "SELECT TO_REGCLASS({view}) IS NOT NULL"
+
+# What a call may take if the client was given no timeout.
+_USUAL_SECONDS = 10
+_SECONDS_PER_PLACE = 0.002
 
 # How the store writes NULL.
 _NAN = struct.pack(">f", math.nan)
@@ -119,15 +125,34 @@ class _Layout:
 
 
 class Client:
-    """One connection, which is made again after a failure. Threads that share it take turns."""
+    """Threads may share one. It opens connections as they need them, and again after a failure."""
 
-    def __init__(self, address: str, schema: str = "hexlake") -> None:
-        """`address` is a PostgreSQL URL or connection string. libpq's variables fill its gaps."""
-        self._address, self._schema = address, schema
-        self._connection: psycopg.Connection[tuple[Any, ...]] | None = None
-        [(resolution,)] = self._query(self._composed("SELECT {schema}.resolution()"))
+    def __init__(
+        self,
+        address: str,
+        schema: str = "hexlake",
+        *,
+        connections: int = 8,
+        timeout: float | None = None,
+    ) -> None:
+        """`address` is a PostgreSQL URL or connection string. libpq's variables fill its gaps.
+
+        `timeout` is the most seconds that a call may take, waiting for one of the `connections`
+        included. Without it, that is 10 s and 2 ms for each place.
+        """
+        if connections < 1 or not (timeout is None or 0 < timeout <= 86_400):
+            raise ValueError(
+                "Give at least one connection, and a timeout above 0 and within a day."
+            )
+        self._pool, self._schema, self._timeout = Pool(address, connections), schema, timeout
+        deadline = self._deadline()
+        try:
+            [(resolution,)] = self._query(self._composed("SELECT {schema}.resolution()"), deadline)
+            self._layout = self._read_layout(deadline)
+        except OnlineStoreError:
+            self.close()
+            raise
         self.resolution: int = resolution
-        self._layout = self._read_layout()
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -135,15 +160,24 @@ class Client:
         return self._layout.features
 
     @classmethod
-    def from_project(cls, schema: str | None = None) -> Self:
+    def from_project(
+        cls, schema: str | None = None, *, connections: int = 8, timeout: float | None = None
+    ) -> Self:
         """For the store and schema that the `hexlake` command would use in this folder."""
         # Only here does the client need the rest of the program, and its dependencies.
-        from hexlake.config.project import Project
-        from hexlake.services.online_addresses import reader_address
-        from hexlake.services.stack import Stack
+        try:
+            from hexlake.config.project import Project
+            from hexlake.services.online_addresses import reader_address
+            from hexlake.services.stack import Stack
+        except ModuleNotFoundError as error:
+            raise OnlineStoreError(
+                "from_project needs the whole program. With the client alone, give the store's "
+                'address, as in Client("postgresql://...", schema).'
+            ) from error
 
         project = Project.find(schema)
-        return cls(reader_address(Stack(project)), project.settings.schema)
+        address = reader_address(Stack(project))
+        return cls(address, project.settings.schema, connections=connections, timeout=timeout)
 
     def lookup(self, place: Place, product: str = "any") -> Features:
         """Raises ValueError for a place that is none, and OnlineStoreError."""
@@ -159,9 +193,11 @@ class Client:
             raise ValueError(f"Got {len(cells)} places and {len(products)} products.")
         # PostgreSQL takes no NUL. No product is empty, so that gives `unknown`.
         parameters = [cells, ["" if "\0" in p else p for p in products]]
-        layout = self._layout
-        while (rows := self._query(layout.query, parameters)) and rows[0][0] != layout.version:
-            layout = self._layout = self._read_layout()
+        layout, deadline = self._layout, self._deadline(len(cells))
+        rows = self._query(layout.query, deadline, parameters)
+        while rows and rows[0][0] != layout.version:
+            layout = self._layout = self._read_layout(deadline)
+            rows = self._query(layout.query, deadline, parameters)
         answers = (layout.side(*row[1:]) for row in rows)
         found = []
         for cell, name in zip(cells, products, strict=True):
@@ -169,9 +205,13 @@ class Client:
             found.append(Features(cell, name, sides["demand"], sides["supply"], sides))
         return found
 
+    def served(self) -> dict[str, Side]:
+        """For each side that has had an event, the minute that lookups give, without values."""
+        rows = self._query(self._composed(_SERVED), self._deadline())
+        return {side: self._layout.side(*rest) for side, *rest in rows}
+
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
+        self._pool.close()
 
     def __enter__(self) -> Self:
         return self
@@ -179,13 +219,13 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _read_layout(self) -> _Layout:
-        [(has_shares,)] = self._query(self._composed(_HAS_LATE_SHARES))
+    def _read_layout(self, deadline: float) -> _Layout:
+        [(has_shares,)] = self._query(self._composed(_HAS_LATE_SHARES), deadline)
         lookup = _LOOKUP.replace("{late_share}", _LATE_SHARE if has_shares else "NULL")
-        if not self._query(self._composed(_IS_DESCRIBED))[0][0]:
+        if not self._query(self._composed(_IS_DESCRIBED), deadline)[0][0]:
             query = self._composed(lookup.replace("{version}", _IS_DESCRIBED))
             return _Layout(query, False, SIDES, FEATURES)
-        [(version, sides, features)] = self._query(self._composed(_DESCRIPTION))
+        [(version, sides, features)] = self._query(self._composed(_DESCRIPTION), deadline)
         query = self._composed(lookup.replace("{version}", _VERSION))
         return _Layout(query, version, tuple(sides), tuple(features))
 
@@ -198,6 +238,8 @@ class Client:
         return sql.SQL(query).format(schema=schema, table=table, view=view).as_bytes()
 
     def _cell(self, place: Place) -> int:
+        if isinstance(place, float):
+            raise ValueError(f"{place} is no place. Give a latitude and a longitude as one pair.")
         if not isinstance(place, str | int | Integral):
             lat, lng = place
             if not (abs(lat) <= 90 and abs(lng) <= 180):
@@ -216,15 +258,14 @@ class Client:
             )
         return cell
 
-    def _query(self, query: bytes, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+    def _deadline(self, places: int = 0) -> float:
+        return time.monotonic() + (self._timeout or _USUAL_SECONDS + places * _SECONDS_PER_PLACE)
+
+    def _query(
+        self, query: bytes, deadline: float, parameters: Sequence[object] = ()
+    ) -> list[tuple[Any, ...]]:
         with explained(self._schema):
-            if self._connection and not self._connection.closed:
-                try:
-                    return self._connection.execute(query, parameters).fetchall()
-                except psycopg.OperationalError:
-                    self._connection.close()
-            self._connection = psycopg.connect(self._address, autocommit=True)
-            return self._connection.execute(query, parameters).fetchall()
+            return self._pool.query(query, parameters, deadline)
 
 
 def _number(text: str) -> int:
