@@ -133,6 +133,25 @@ services:
     volumes: [trino:/data/trino]
     healthcheck: {<<: *healthcheck, test: [CMD, /usr/lib/trino/bin/health-check]}
 
+  serve:
+    build:
+      context: .
+      dockerfile: serve.Dockerfile
+      additional_contexts: {source: "${CHECKOUT:-..}"}
+    restart: unless-stopped
+    depends_on:
+      online: {condition: service_healthy}
+    environment:
+      HEXLAKE_SCHEMA: ${HEXLAKE_SCHEMA:-hexlake}
+      HEXLAKE_ONLINE_URI: postgresql://online:5432/online
+      HEXLAKE_ONLINE_PASSWORD: ${ONLINE_PASSWORD:?see docs/docker.md}
+      HEXLAKE_SERVE_TOKEN: ${SERVE_TOKEN:?see docs/docker.md}
+    ports: [127.0.0.1:8000:8000]
+    # Not /health, which fails until a minute is published.
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8000))"]
+
 volumes:
   minio:
   postgres:

@@ -41,7 +41,7 @@ def compose(folder, **env):
 
 @pytest.fixture(scope="module")
 def services(folder):
-    result = compose(folder, **SECRETS)
+    result = compose(folder, **SECRETS, SERVE_TOKEN="hidden-4")
     assert (result.returncode, result.stderr) == (0, "")
     return json.loads(result.stdout)["services"]
 

@@ -10,7 +10,7 @@ from support import history, interface, oracle
 from support.city import traffic, use_area
 from support.lake import Lake, wait_for
 from support.oracle import Event, at
-from support.serving import CENTRE, this_minute
+from support.serving import CENTRE, http_server, this_minute
 from support.stream import Stream
 
 pytestmark = pytest.mark.tour
@@ -130,6 +130,9 @@ def go_live(lake):
     minute = oracle.minute_of(datetime.fromisoformat(found["window_end"]))
     expected = history.features([*past, now])[minute, "van", CENTRE]
     assert [found[name] for name in oracle.FEATURES] == pytest.approx(expected, rel=1e-6)
+    with http_server(lake) as http:
+        answer = http.get("/v1/features", params={"cell": CENTRE, "product": "van"}).json()
+    assert answer["sides"]["supply"]["values"]["ring20_32min"] > 0
     lake.run("verify", "--online")
     assert lake.status()["stream"]["sides"]["supply"]["events"] == len(past) + 1
     lake.run("publish", "stop")

@@ -1,9 +1,11 @@
 """Reads the online store as its users do."""
 
 import json
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import h3.api.basic_int as h3
+import httpx
 import numpy as np
 import psycopg
 import pytest
@@ -29,6 +31,21 @@ def address(lake, user="hexlake_reader"):
 
 def client(lake):
     return Client(address(lake), lake.schema)
+
+
+@contextmanager
+def http_server(lake, *flags, **env):
+    """A client of `hexlake serve`, which must end well on SIGTERM and log no stack trace."""
+    process = lake.start("serve", "--port", "0", *flags, **env)
+    try:
+        first_line = process.stdout.readline()
+        assert first_line, process.stderr.read()
+        with httpx.Client(base_url=first_line.split()[-1], trust_env=False, timeout=60) as http:
+            yield http
+    finally:
+        process.terminate()
+        errors = process.communicate()[1]
+    assert (process.returncode, "Traceback" in errors) == (0, False), errors
 
 
 def in_store(lake, sql, user="publisher"):

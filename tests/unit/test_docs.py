@@ -30,7 +30,7 @@ def test_links_lead_somewhere(page):
 def test_each_command_in_a_code_block_is_one_that_the_program_takes():
     blocks = [b for page in PAGES for b in re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text())]
     lines = re.findall(
-        r"""(?m)^(?:\w+=\S+ )?[./]*hexlake ((?:"[^"]*"|\\\n|[^\n<>|])*)""", "".join(blocks)
+        r"""(?m)^(?:\w+=\S+ )?[./]*hexlake ((?:"[^"]*"|\\\n|[^\n<>|&])*)""", "".join(blocks)
     )
     assert len(lines) > 40
     for line in lines:

@@ -31,3 +31,25 @@ def test_area_cells_stand_for_exactly_the_cells_whose_centres_lie_inside(centre,
 )
 def test_wrong_usage_starts_nothing(offline, arguments, message):
     assert message in offline.run(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("host", "token", "message"),
+    [
+        ("0.0.0.0", "", "needs a bearer token"),
+        ("", "", "needs a bearer token"),
+        ("127.0.0.1", "too-short", "at least 16"),
+    ],
+)
+def test_an_unguarded_server_is_refused(offline, host, token, message):
+    error = offline.run("serve", "--host", host, status=2, HEXLAKE_SERVE_TOKEN=token).stderr
+    assert message in error
+    assert "too-short" not in error
+
+
+def test_a_token_in_the_settings_file_is_refused_and_not_shown(offline):
+    (offline.folder / "hexlake.toml").write_text('serve_token = "hidden-0123456789abcdef"')
+    error = offline.run("serve", status=2, HEXLAKE_SCHEMA="any").stderr
+    (offline.folder / "hexlake.toml").unlink()
+    assert "say where the secret is" in error
+    assert "hidden" not in error

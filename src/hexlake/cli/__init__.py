@@ -25,7 +25,12 @@ _COMMANDS = {
     },
     "History": {"dbt": "dbt", "maintain": "maintenance", "forget": "forgetting"},
     "Live": {"replay": "replay", "stream": "streaming"},
-    "Models": {"lookup": "serving", "training-set": "training", "publish": "serving"},
+    "Models": {
+        "lookup": "serving",
+        "serve": "http_serving",
+        "training-set": "training",
+        "publish": "serving",
+    },
     "Services": {
         **dict.fromkeys(("up", "down", "logs"), "services"),
         "status": "status",

@@ -13,7 +13,7 @@ from pydantic.dataclasses import dataclass
 from hexlake.base.errors import UsageError
 
 #: Settings with these names say where a secret is. No message shows what they hold.
-SECRETS = ("password", "access_key", "secret_key", "token", "credential", "key")
+SECRETS = ("password", "access_key", "secret_key", "token", "credential", "key", "serve_token")
 
 #: These name files, relative to `hexlake.toml`.
 FILES = ("ca_file", "certificate_file", "descriptor_file")

@@ -23,6 +23,7 @@ from hexlake.config.own_services import (
     OwnRegistry,
     OwnS3,
     OwnTrino,
+    Secret,
     Section,
 )
 
@@ -174,6 +175,7 @@ class Settings:
     late_tolerance: Annotated[float, BeforeValidator(_refuse_boolean), Field(ge=0, le=1)] = 0.05
     publish_parallelism: Annotated[WholeNumber, Field(ge=1, le=120)] = 2
     publish_batch_rows: Annotated[WholeNumber, Field(ge=1, le=100_000)] = 1000
+    serve_token: Secret = ""
     demand: Feed = field(default_factory=Feed)
     supply: Feed = field(default_factory=Feed)
     sides: dict[str, Feed] = field(default_factory=dict)

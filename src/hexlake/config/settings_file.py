@@ -60,7 +60,7 @@ def load_settings(folder: Path, schema: str | None = None) -> Settings:
         problem = error.errors()[0]
         key = next(key for key in values if key == problem["loc"][: len(key)])
         reason = problem["msg"].removeprefix("Value error, ")
-        shown = "" if key[0] in SECTIONS else f" {values[key]!r}"
+        shown = "" if key[0] in SECTIONS or key[-1] in SECRETS else f" {values[key]!r}"
         # Not from the error, whose text could hold a secret.
         raise UsageError(
             f"Invalid {'.'.join(key)}{shown} from {origins[key]}: {reason[0].lower()}{reason[1:]}."
