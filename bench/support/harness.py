@@ -50,20 +50,32 @@ class Bench:
         return self.using(service_area=str(path))
 
     def run(self, *arguments: str) -> str:
-        result = subprocess.run(
-            [
-                *([self.launcher] if self.launcher else [sys.executable, "-m", "hexlake"]),
-                *arguments,
-            ],
+        process = self._start(arguments, stderr=subprocess.PIPE)
+        output, errors = process.communicate()
+        if process.returncode != 0:
+            sys.exit(f"hexlake {' '.join(arguments)} failed:\n{output}{errors}")
+        sys.stderr.write("".join(errors.partition("Warning:")[1:]))
+        return output
+
+    @contextmanager
+    def running(self, *arguments: str) -> Iterator[str]:
+        """A command without end. Yields its first line."""
+        with self._start(arguments, stderr=None) as process:
+            try:
+                yield next(iter(process.stdout or ()))
+            finally:
+                process.terminate()
+
+    def _start(self, arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[str]:
+        program = [str(self.launcher)] if self.launcher else [sys.executable, "-m", "hexlake"]
+        return subprocess.Popen(
+            [*program, *arguments],
             cwd=self.folder,
             env={**os.environ, **self.env, "PYTHONPATH": str(CHECKOUT / "src")},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
         )
-        if result.returncode != 0:
-            sys.exit(f"hexlake {' '.join(arguments)} failed:\n{result.stdout}{result.stderr}")
-        sys.stderr.write("".join(result.stderr.partition("Warning:")[1:]))
-        return result.stdout
 
     def schema(self) -> Schema:
         with patch.dict(os.environ, self.env):
