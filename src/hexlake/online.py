@@ -148,6 +148,10 @@ class Client:
         deadline = self._deadline()
         try:
             [(resolution,)] = self._query(self._composed("SELECT {schema}.resolution()"), deadline)
+            if resolution is None:
+                raise OnlineStoreError(
+                    f"The first `hexlake publish start` of the schema {schema} has not finished."
+                )
             self._layout = self._read_layout(deadline)
         except OnlineStoreError:
             self.close()

@@ -177,6 +177,16 @@ def store_paused(lake):
             process.resume()
 
 
+def test_a_request_during_the_first_publish_start_does_no_lasting_harm(published):
+    with http_server(published) as early:
+        in_store(published, "update publisher set resolution = null")
+        try:
+            assert early.get("/v1/features", params=HERE).status_code == 503
+        finally:
+            in_store(published, "update publisher set resolution = 9")
+        assert early.get("/v1/features", params=HERE).json()["sides"]["demand"]["status"] == "ok"
+
+
 def test_a_store_that_hangs_gives_errors_and_then_answers_again(published, http):
     with Client(address(published), published.schema, timeout=2) as client:
         before = client.lookup(CENTRE, "economy")
