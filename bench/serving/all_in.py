@@ -26,6 +26,7 @@ from hexlake.base.console import say
 _ONE_LATE_IN = 100
 _MILLIS_LATE = 90_000
 _SECONDS_BETWEEN_BURSTS = 0.05
+_SECONDS_TO_COMMIT = 25
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def _catch_up(bench: Bench, load: list[cities.City], hour_minutes: int) -> int:
     sender.flush()
     bench.run("stream", "start", "--clock", "data")
     _stream(bench, load, range(hour_start - hour_minutes, hour_start), per_actor=1)
+    time.sleep(_SECONDS_TO_COMMIT)
     bench.run("maintain")
     _stream(bench, load, range(hour_start, hour_end - hour_minutes), per_actor=1)
     _stream(bench, load, range(hour_end - hour_minutes, hour_end), cities.EVENTS_PER_ACTOR_MINUTE)
