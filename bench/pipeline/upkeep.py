@@ -7,11 +7,15 @@ from dataclasses import dataclass
 
 from bench.pipeline.capacity import await_minute
 from bench.support import cities
-from bench.support.feeding import FIRST_MINUTE, close_minutes, sender_for
+from bench.support.feeding import (
+    FIRST_MINUTE,
+    close_minutes,
+    fill_all_but_late,
+    send_late,
+    sender_for,
+)
 from bench.support.harness import Bench
 from bench.support.meters import cpu_seconds
-
-_ONE_LATE_IN = 100
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,11 @@ def measure(bench: Bench, load: list[cities.City]) -> Upkeep:
 
 def _stream_and_maintain(bench: Bench, load: list[cities.City], minutes: range) -> Upkeep:
     sender, partitions = sender_for(bench)
-    late: list[bytes] = []
-    events = (message for minute in minutes for _, message in cities.events(load, minute))
-    for number, message in enumerate(events):
-        if number % _ONE_LATE_IN == 0:
-            late.append(message)
-        else:
-            sender.send(message, number % len(partitions))
-    close_minutes(bench, sender, minutes.stop)
+    late = fill_all_but_late(bench, load, minutes)
     with _cpu_used(bench) as streaming:
         bench.run("stream", "start", "--clock", "data")
         await_minute(bench, minutes.stop)
-        for number, message in enumerate(late):
-            sender.send(message, number % len(partitions))
+        send_late(sender, partitions, late)
         close_minutes(bench, sender, minutes.stop + 1)
         await_minute(bench, minutes.stop + 1)
         bench.run("stream", "stop")

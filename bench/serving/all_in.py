@@ -18,12 +18,11 @@ from threading import Event
 from bench.pipeline.capacity import await_minute
 from bench.serving import lookups
 from bench.support import cities
-from bench.support.feeding import close_minutes, sender_for
+from bench.support.feeding import ONE_LATE_IN, fill_all_but_late, send_late, sender_for
 from bench.support.harness import Bench
 from bench.support.meters import cpu_seconds
 from hexlake.base.console import say
 
-_ONE_LATE_IN = 100
 _MILLIS_LATE = 90_000
 _SECONDS_BETWEEN_BURSTS = 0.05
 _SECONDS_TO_COMMIT = 25
@@ -108,19 +107,9 @@ def _catch_up(bench: Bench, load: list[cities.City], hour_minutes: int) -> int:
 
 def _stream(bench: Bench, load: list[cities.City], minutes: range, per_actor: int) -> None:
     """The late events follow once the last of these minutes has closed."""
-    sender, partitions = sender_for(bench)
-    late: list[bytes] = []
-    for minute in minutes:
-        for number, (_, message) in enumerate(cities.events(load, minute, per_actor)):
-            if number % _ONE_LATE_IN == 0:
-                late.append(message)
-            else:
-                sender.send(message, number % len(partitions))
-    close_minutes(bench, sender, minutes.stop)
+    late = fill_all_but_late(bench, load, minutes, per_actor)
     await_minute(bench, minutes.stop)
-    for number, message in enumerate(late):
-        sender.send(message, number % len(partitions))
-    sender.flush()
+    send_late(*sender_for(bench), late)
 
 
 def _feed(bench: Bench, load: list[cities.City], first_minute: int, over: Event) -> float:
@@ -141,7 +130,7 @@ def _with_late_ones(load: list[cities.City], first_minute: int) -> Iterator[tupl
     held: deque[tuple[int, bytes]] = deque()
     for minute in count(first_minute):
         for number, (millis, message) in enumerate(cities.events(load, minute)):
-            if number % _ONE_LATE_IN == 0:
+            if number % ONE_LATE_IN == 0:
                 held.append((millis + _MILLIS_LATE, message))
             else:
                 yield millis, message

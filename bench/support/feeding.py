@@ -18,6 +18,9 @@ from hexlake.stream.topics import ensure_topic
 #: Where histories begin, in minutes since 1970. It is on the hour.
 FIRST_MINUTE = int(datetime(2026, 1, 5, tzinfo=UTC).timestamp()) // 60
 
+#: Where a benchmark has late events.
+ONE_LATE_IN = 100
+
 _SECONDS_TO_SETTLE = 20
 _SECONDS_BEHIND_WHEN_CAUGHT_UP = 10
 
@@ -49,6 +52,31 @@ def fill(
             sent += 1
     close_minutes(bench, sender, minutes.stop)
     return sent
+
+
+def fill_all_but_late(
+    bench: Bench,
+    load: list[cities.City],
+    minutes: range,
+    per_actor: int = cities.EVENTS_PER_ACTOR_MINUTE,
+) -> list[bytes]:
+    """As `fill`, but keeps some messages back, and returns them for `send_late`."""
+    sender, partitions = sender_for(bench)
+    late: list[bytes] = []
+    events = (m for minute in minutes for _, m in cities.events(load, minute, per_actor))
+    for number, message in enumerate(events):
+        if number % ONE_LATE_IN == 0:
+            late.append(message)
+        else:
+            sender.send(message, number % len(partitions))
+    close_minutes(bench, sender, minutes.stop)
+    return late
+
+
+def send_late(sender: Sender, partitions: range, messages: list[bytes]) -> None:
+    for number, message in enumerate(messages):
+        sender.send(message, number % len(partitions))
+    sender.flush()
 
 
 def close_minutes(bench: Bench, sender: Sender, until: int) -> None:
