@@ -24,7 +24,7 @@ s3.endpoint: ${s3_endpoint}
 # By its long name, because Flink's tools nest the keys, and cannot put one below s3.endpoint.
 fs.s3a.endpoint.region: ${s3_region}
 s3.path.style.access: ${s3_path_style}
-s3.aws.credentials.provider: com.amazonaws.auth.EnvironmentVariableCredentialsProvider
+s3.aws.credentials.provider: ${flink_s3_provider}
 
 # --- Web UI. Jobs come through the SQL Gateway, so nobody needs to upload a jar.
 web.submit.enable: false

@@ -84,12 +84,14 @@ metrics.reporter.prometheus.factory.class: >-
   org.apache.flink.metrics.prometheus.BoundPrometheusReporter$Factory
 
 # --- Object storage, for checkpoints, staged files and service areas.
-# The keys come from the environment.
+# The keys come from the environment, or with sdk_credentials from the AWS SDK.
 s3.endpoint: ${s3_endpoint}
 # By its long name, because Flink's tools nest the keys, and cannot put one below s3.endpoint.
 fs.s3a.endpoint.region: ${s3_region}
 s3.path.style.access: ${s3_path_style}
-s3.aws.credentials.provider: com.amazonaws.auth.EnvironmentVariableCredentialsProvider
+s3.aws.credentials.provider: ${flink_s3_provider}
+# No object is ever changed, and not every store gives a reader the same ETag as a listing.
+fs.s3a.change.detection.mode: none
 # Fail soon, and leave the waiting to the restart strategy.
 s3.attempts.maximum: 2
 s3.retry.limit: 2

@@ -6,6 +6,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 import requests
+from pyarrow.fs import FileSelector
 from trino.auth import BasicAuthentication
 
 from support import oracle
@@ -13,6 +14,7 @@ from support.city import BLOCK, traffic, use_area
 from support.cluster import OwnCluster
 from support.lake import Lake, wait_for
 from support.oracle import Event, at
+from support.running import supervised
 from support.stream import Stream
 
 pytestmark = pytest.mark.slow
@@ -22,11 +24,12 @@ EVENTS = traffic(1, at("10:00"), 20, 150)
 FLINK = ("jobmanager", "taskmanager-1", "taskmanager-2", "gateway")
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@pytest.fixture(scope="module", params=["minio", "seaweedfs"])
+def cluster(tmp_path_factory, request):
     cluster = OwnCluster(tmp_path_factory.mktemp("cluster"))
     try:
-        cluster.start_storage()
+        getattr(cluster, f"start_{request.param}")()
+        cluster.start_postgres()
         cluster.start_kafka()
         yield cluster
     finally:
@@ -191,17 +194,26 @@ class TestEverythingOwn:
         lake.run("publish", "stop")
         lake.run("stream", "stop")
 
-        plans = [
-            path.read_bytes()
-            for path in cluster.folder.glob("s3/data/own-bucket/streams/**/*")
-            if path.is_file()
-        ]
+        stored = cluster.files.get_file_info(FileSelector("own-bucket/streams", recursive=True))
+        plans = [cluster.files.open_input_stream(f.path).read() for f in stored if f.is_file]
         logs = [
             path.read_bytes()
             for path in [*cluster.folder.glob("*.log"), *lake.home.glob("**/*.log")]
         ]
         assert plans
         assert not any(cluster.password.encode() in content for content in plans + logs)
+
+    def test_run_looks_after_the_jobs_and_sees_a_stop_from_another_home(self, lake):
+        elsewhere = {"HEXLAKE_HOME": str(lake.folder / "second home")}
+        lake.run("publish", "start")
+        with supervised(lake) as run:
+            run.wait_to_say("The stream stays stopped")
+            [job] = lake.running_jobs()
+            lake.flink(f"/jobs/{job['jid']}?mode=cancel", "PATCH")
+            run.wait_for(lambda: [j for j in lake.running_jobs() if j["jid"] != job["jid"]])
+            lake.run("publish", "stop", **elsewhere)
+            run.wait_to_say("The publisher stays stopped")
+            assert lake.running_jobs() == []
 
     def test_a_writer_in_another_home_waits(self, lake):
         path = lake.write("more.csv", [Event(at("03:00"), 48.85, 2.35)])

@@ -10,6 +10,7 @@ from support import history, interface, oracle
 from support.city import traffic, use_area
 from support.lake import Lake, wait_for
 from support.oracle import Event, at
+from support.running import supervised
 from support.serving import CENTRE, http_server, this_minute
 from support.stream import Stream
 
@@ -111,9 +112,12 @@ def go_live(lake):
     stream, opened = Stream(lake), this_minute()
     past = traffic(3, opened - timedelta(minutes=3), 3, 20)
     lake.run("replay", lake.write("live.csv", past), "--side", "supply", "--keep-open")
-    stream.start(clock="wall")
-    stream.wait_until_complete(opened, "supply")
-    lake.run("stream", "stop")
+    with supervised(lake) as run:
+        run.wait_for(lambda: run.lookup(cell=CENTRE, product="van")["supply"]["values"])
+        stream.wait_until_complete(opened, "supply")
+        lake.run("status", "--strict")
+        lake.run("stream", "stop")
+        run.wait_for(lambda: run.metrics().get(("hexlake_stopped", "stream")))
 
     now = Event(datetime.now(UTC) + timedelta(seconds=1), *HERE, "punctual", "van")
     stream.send([now], "supply")

@@ -30,7 +30,7 @@ def iceberg_table(lake):
         "uri": f"postgresql+psycopg2://{login}/hexlake",
         "s3.endpoint": f"http://127.0.0.1:{lake.port('minio')}",
         "s3.region": "us-east-1",
-        "s3.access-key-id": "hexlake",
+        "s3.access-key-id": secrets["s3_access_key"],
         "s3.secret-access-key": secrets["s3_secret_key"],
     }
     return SqlCatalog("lake", **options).load_table(f"{lake.schema}.features")

@@ -8,11 +8,12 @@ import signal
 import socket
 import subprocess
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import httpx
 from confluent_kafka.admin import AclBinding, AdminClient
+from pyarrow.fs import S3FileSystem
 
 from hexlake.services.install import versions
 from hexlake.services.install.cache import cached, conda_environment
@@ -27,7 +28,8 @@ from support.lake import CHECKOUT, wait_for
 
 _PORTS = (
     "s3 console postgres rest kafka controller rpc jobmanager gateway https trino-0 trino-1 "
-    "trino-2 registry registry-health"
+    "trino-2 registry registry-health master volume filer s3-grpc master-grpc volume-grpc "
+    "filer-grpc"
 )
 _ICEBERG = "1.10.0"  # the newest whose server is published
 
@@ -111,18 +113,50 @@ class OwnCluster:
     def get(self, name, path):
         return httpx.get(self.url(name) + path, trust_env=False).raise_for_status().json()
 
-    def start_storage(self):
-        minio = (
-            conda_environment("minio", [versions.MINIO_PACKAGE], "Installing MinIO") / "bin/minio"
-        )
-        (self.folder / "s3/data/own-bucket").mkdir(parents=True)
+    def start_minio(self):
+        folder = conda_environment("minio", [versions.MINIO_PACKAGE], "Installing MinIO")
         self.start(
-            *("s3", minio, "server", "data", f"--address=127.0.0.1:{self.ports['s3']}"),
-            *(f"--console-address=127.0.0.1:{self.ports['console']}", "--certs-dir=certificates"),
+            *("s3", folder / "bin/minio", "server", "data", "--certs-dir=certificates"),
+            f"--address=127.0.0.1:{self.ports['s3']}",
+            f"--console-address=127.0.0.1:{self.ports['console']}",
             MINIO_ROOT_USER="owner",
             MINIO_ROOT_PASSWORD=self.env["AWS_SECRET_ACCESS_KEY"],
             MINIO_UPDATE="off",
         )
+        self._create_bucket()
+
+    def start_seaweedfs(self):
+        """It takes its keys from the same variables as its clients."""
+        folder = conda_environment("seaweedfs", ["seaweedfs=4.18"], "Installing SeaweedFS")
+        parts = ("master", "volume", "filer", "s3")
+        self.start(
+            *("s3", folder / "bin/weed", "server", "-dir=.", "-s3", "-s3.port.iceberg=0"),
+            *("-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"),
+            *("-master.volumeSizeLimitMB=256", "-volume.max=100"),
+            *(f"-{part}.port={self.ports[part]}" for part in parts),
+            *(f"-{part}.port.grpc={self.ports[f'{part}-grpc']}" for part in parts),
+        )
+        self._create_bucket()
+
+    @cached_property
+    def files(self):
+        return S3FileSystem(
+            access_key="owner",
+            secret_key=self.env["AWS_SECRET_ACCESS_KEY"],
+            region="us-east-1",
+            endpoint_override=self.url("s3"),
+            allow_bucket_creation=True,
+        )
+
+    def _create_bucket(self):
+        def is_writable():
+            self.files.create_dir("own-bucket")
+            with self.files.open_output_stream("own-bucket/ready") as marker:
+                return marker.write(b"yes")
+
+        self.wait_for(is_writable)
+
+    def start_postgres(self):
         programs = (
             conda_environment("postgres", [versions.POSTGRES_PACKAGE], "Installing PostgreSQL")
             / "bin"
@@ -150,9 +184,6 @@ class OwnCluster:
         self.wait_for(lambda: subprocess.run(ready).returncode == 0)
         for name in ("catalog", "rest", "online"):
             self.psql("-d", self.database("postgres"), "-c", f"create database {name}")
-        self.wait_for(
-            lambda: httpx.get(self.url("s3") + "/minio/health/cluster", trust_env=False).is_success
-        )
 
     def start_kafka(self):
         """With TLS, a password and ACLs. The user `guest` starts with no rights."""

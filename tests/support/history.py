@@ -64,7 +64,7 @@ def assert_rollups(lake, events, start, end):
 
 def bucket(lake):
     return S3FileSystem(
-        access_key="hexlake",
+        access_key=Home(lake.home).secrets.s3_access_key,
         secret_key=Home(lake.home).secrets.s3_secret_key,
         region="us-east-1",
         endpoint_override=f"http://127.0.0.1:{lake.port('minio')}",

@@ -40,14 +40,14 @@ class Lake:
             "PYTHONDONTWRITEBYTECODE": "",  # or each command would compile the program anew
         }
 
-    def start(self, *arguments, stdin=subprocess.DEVNULL, **env):
+    def start(self, *arguments, stdin=subprocess.DEVNULL, output=subprocess.PIPE, **env):
         return subprocess.Popen(
             [*self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.env | env,
             stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
             text=True,
         )
 
@@ -74,11 +74,15 @@ class Lake:
     def status(self, **env):
         return json.loads(self.run("status", "--json", status=None, **env).stdout)
 
+    def processes(self, *services):
+        """With their children."""
+        records = [json.loads((self.home / f"run/{name}.json").read_text()) for name in services]
+        found = [psutil.Process(record["pid"]) for record in records]
+        return found + [child for each in found for child in each.children(recursive=True)]
+
     def kill(self, *services):
         """As a crash would, and returns once they are gone."""
-        records = [json.loads((self.home / f"run/{name}.json").read_text()) for name in services]
-        victims = [psutil.Process(record["pid"]) for record in records]
-        victims += [child for victim in victims for child in victim.children(recursive=True)]
+        victims = self.processes(*services)
         for victim in victims:
             with suppress(psutil.NoSuchProcess):
                 victim.kill()

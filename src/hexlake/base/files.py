@@ -36,6 +36,16 @@ def write_json(path: Path, content: dict[str, Any]) -> None:
     write_private(path, json.dumps(content, indent=2) + "\n")
 
 
+def is_locked(path: Path) -> bool:
+    """Whether a process holds the lock that `locked` takes."""
+    try:
+        if path.exists():
+            FileLock(path).acquire(blocking=False).lock.release()
+    except Timeout:
+        return True
+    return False
+
+
 @contextmanager
 def locked(path: Path, holder: str) -> Iterator[None]:
     """Holds a lock that the system frees when the process dies. `holder` names who else has it."""

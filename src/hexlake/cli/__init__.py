@@ -24,7 +24,7 @@ _COMMANDS = {
         "map": "maps",
     },
     "History": {"dbt": "dbt", "maintain": "maintenance", "forget": "forgetting"},
-    "Live": {"replay": "replay", "stream": "streaming"},
+    "Live": {"run": "running", "replay": "replay", "stream": "streaming"},
     "Models": {
         "lookup": "serving",
         "serve": "http_serving",

@@ -16,6 +16,7 @@ from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.cli.signals import exit_status
 from hexlake.config import project_copy
 from hexlake.config.project import Project
+from hexlake.services import disk
 from hexlake.services.stack import Stack
 
 # These use no setting, so they work while the settings are broken.
@@ -109,6 +110,8 @@ def _report(error: Exception, stack: Stack | None, verbose: bool) -> int:
             for obituary in stack.obituaries():
                 if obituary.partition("\n")[0] not in message:
                     say(f"{obituary}\nThe next command that needs it starts it again.")
+            if (shortage := disk.shortage(stack)) and "least_free_megabytes" not in message:
+                say(shortage)
             for outdated in project_copy.outdated(stack.project.folder):
                 if outdated not in message:
                     say(outdated)

@@ -5,15 +5,14 @@ from typing import Annotated
 
 import typer
 
+from hexlake.cli.options import HostOption
 from hexlake.services.stack import Stack
 from hexlake.workflows import http_serving
 
 
 def serve(
     stack: Stack,
-    host: Annotated[
-        str, typer.Option(help="Any but a loopback address needs the serve_token setting.")
-    ] = "127.0.0.1",
+    host: HostOption = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
 ) -> None:
     """Answer lookups over HTTP, until Ctrl-C."""

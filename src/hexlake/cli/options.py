@@ -82,3 +82,11 @@ class ReadingOptions(ReadingFlags):
     select: Annotated[
         str | None, _reading("A DuckDB query over the table `file`, whose result is read.", "SQL")
     ] = None
+
+
+UnlessStoppedOption = Annotated[
+    bool, typer.Option("--unless-stopped", help="Fail if a person has stopped it.")
+]
+HostOption = Annotated[
+    str, typer.Option(help="Any but a loopback address needs the serve_token setting.")
+]

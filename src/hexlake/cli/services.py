@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hexlake.base.console import printable, say
-from hexlake.config.endpoints import ACCOUNT, CATALOG, ONLINE
+from hexlake.config.endpoints import CATALOG, ONLINE
 from hexlake.services.logs import follow as follow_log
 from hexlake.services.logs import last_lines
 from hexlake.services.short_queries import GATEWAY
@@ -39,7 +39,7 @@ def show_addresses(stack: Stack) -> None:
     print(f"Trino UI     {endpoints.url('trino')}")
     print(f"Flink UI     {endpoints.url('jobmanager')}")
     if not endpoints.is_own("minio"):
-        print(f"MinIO UI     {endpoints.url('minio-console')} (user {ACCOUNT}, key in {secrets})")
+        print(f"MinIO UI     {endpoints.url('minio-console')} (both keys are in {secrets})")
     print(f"SQL Gateway  {endpoints.url('gateway')}")
     if stack.is_there("kafka"):
         print(f"Kafka        {endpoints.kafka_servers}")

@@ -10,7 +10,7 @@ from hexlake.base.console import printable, say
 from hexlake.base.default_features import SIDES
 from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.base.period import show_time
-from hexlake.cli.options import FormatOption
+from hexlake.cli.options import FormatOption, UnlessStoppedOption
 from hexlake.cli.output import Format, write
 from hexlake.clients.results import Result
 from hexlake.config.feature_set import in_order
@@ -20,9 +20,9 @@ from hexlake.serving.health import PublisherHealth
 from hexlake.workflows import serving
 
 
-def start(stack: Stack) -> None:
+def start(stack: Stack, unless_stopped: UnlessStoppedOption = False) -> None:
     """Start the job that copies each new minute into the online store."""
-    if health := serving.start_publisher(stack):
+    if health := serving.start_publisher(stack, unless_stopped=unless_stopped):
         show_publisher(health)
         if all(minute.status == "expired" for minute in health.served.values()):
             say(

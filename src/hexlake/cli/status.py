@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from hexlake.base.console import first_few, plural, printable
+from hexlake.base.errors import HexlakeError
 from hexlake.base.period import show_time
 from hexlake.cli.options import JsonOption
 from hexlake.cli.output import show_bytes, write, write_object
@@ -16,6 +17,7 @@ from hexlake.maintenance.tables import KEPT_TABLES
 from hexlake.services.stack import Stack
 from hexlake.services.status import ServiceStatus
 from hexlake.stream.figures import StreamHealth
+from hexlake.workflows.stalls import stalls
 from hexlake.workflows.status import read_status
 
 _OPERATOR_CHARACTERS_SHOWN = 36
@@ -51,7 +53,13 @@ _SIDE_LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def status(stack: Stack, as_json: JsonOption = False) -> None:
+def status(
+    stack: Stack,
+    as_json: JsonOption = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also fail if a job that should run is not getting on.")
+    ] = False,
+) -> None:
     """Show the services, tables and stream. Starts nothing. Fails if a service has died."""
     found = read_status(stack)
     if as_json:
@@ -65,6 +73,10 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
         if found.publisher:
             print()
             show_publisher(found.publisher)
+        for warning in found.warnings:
+            print(printable(f"Warning: {warning}"))
+    if strict and (stalled := stalls(stack, found)):
+        raise HexlakeError("\n".join(stalled))
     if found.has_failed_service:
         raise typer.Exit(1)
 

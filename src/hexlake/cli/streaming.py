@@ -39,6 +39,7 @@ def start(
     new_topic: Annotated[
         bool, typer.Option("--new-topic", help="Go on although a topic was deleted and made anew.")
     ] = False,
+    unless_stopped: options.UnlessStoppedOption = False,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Start the live job, or resume it from its newest savepoint or checkpoint."""
@@ -47,7 +48,12 @@ def start(
         say("The stream was not started, and nothing was stored.")
         return
     started = streaming.start_stream(
-        stack, clock, parallelism, empty_windows=empty_windows, new_topic=new_topic
+        stack,
+        clock,
+        parallelism,
+        empty_windows=empty_windows,
+        new_topic=new_topic,
+        unless_stopped=unless_stopped,
     )
     if started is None:
         print("The stream is already running.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx
 
+from hexlake.base import fence
 from hexlake.base.errors import HexlakeError
 from hexlake.config.endpoints import Endpoints
 from hexlake.config.own_services import read_file
@@ -47,6 +48,7 @@ class Rest:
         )
 
     def call(self, method: str, path: str, body: object = None, **query: str) -> Any:
+        fence.confirm()
         try:
             response = self._http.request(method, path, json=body, params=query or None)
             content = response.json()

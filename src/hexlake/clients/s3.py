@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from hexlake.base import fence
 from hexlake.base.errors import HexlakeError
 
 
@@ -17,8 +18,10 @@ class Bucket:
 
     #: What to do when it fails.
     advice: str
-    access_key: str = field(repr=False)
-    secret_key: str = field(repr=False)
+
+    #: Without these, the AWS SDK finds keys by itself.
+    access_key: str | None = field(default=None, repr=False)
+    secret_key: str | None = field(default=None, repr=False)
 
 
 class Storage:
@@ -101,6 +104,7 @@ class Storage:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        fence.confirm()
         try:
             yield
         except OSError as error:

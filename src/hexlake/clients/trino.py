@@ -12,6 +12,7 @@ import requests
 from trino import dbapi, exceptions
 from trino.auth import BasicAuthentication
 
+from hexlake.base import fence
 from hexlake.base.console import say
 from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import Statement
@@ -80,6 +81,7 @@ def _submit(cursor: dbapi.Cursor, text: str) -> None:
     """For a few seconds after it starts, Trino knows of no node that has the catalog."""
     deadline = time.monotonic() + _SECONDS_TO_FIND_NODES
     while True:
+        fence.confirm()
         try:
             cursor.execute(text)
             return

@@ -23,7 +23,7 @@ _Options = tuple[dict[str, str], dict[str, str]]
 
 def _jdbc(catalog: OwnCatalog, uri: str, warehouse: str) -> _Options:
     flink = {
-        "catalog-impl": "org.apache.iceberg.jdbc.JdbcCatalog",
+        "catalog-impl": "io.hexlake.flink.lake.SharedJdbcCatalog",
         "uri": uri,
         "jdbc.user": catalog.user,
         "jdbc.schema-version": "V1",

@@ -12,7 +12,7 @@ from hexlake.config.settings import Settings
 HOST = "127.0.0.1"
 CATALOG = "lake"
 
-# The name of our account in MinIO, PostgreSQL and Trino, and of the catalog's database.
+# The name of our account in PostgreSQL and Trino, and of the catalog's database.
 ACCOUNT = "hexlake"
 
 # The Trino user for BI tools, as service-config/trino/ names it.
@@ -35,6 +35,19 @@ _SECTIONS = {
     "taskmanager": "flink",
     "gateway": "flink",
     "trino": "trino",
+}
+
+# How Flink's file system and Trino come by their keys. An SDK's own search may end at a cloud's
+# metadata address, so it happens only on request.
+_FIXED_KEYS = {
+    "flink_s3_provider": "com.amazonaws.auth.EnvironmentVariableCredentialsProvider",
+    "trino_s3_keys": (
+        "s3.aws-access-key=${ENV:AWS_ACCESS_KEY_ID}\ns3.aws-secret-key=${ENV:AWS_SECRET_ACCESS_KEY}"
+    ),
+}
+_SDK_CREDENTIALS = {
+    "flink_s3_provider": "com.amazonaws.auth.DefaultAWSCredentialsProviderChain",
+    "trino_s3_keys": "",
 }
 
 
@@ -96,4 +109,5 @@ class Endpoints:
             "s3_endpoint": s3.internal_endpoint or self.url("minio"),
             "s3_region": s3.region,
             "s3_path_style": str(s3.path_style).lower(),
+            **(_SDK_CREDENTIALS if s3.sdk_credentials else _FIXED_KEYS),
         }

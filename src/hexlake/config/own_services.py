@@ -154,7 +154,13 @@ class OwnS3(Section):
     access_key: Secret = "env:AWS_ACCESS_KEY_ID"
     secret_key: Secret = "env:AWS_SECRET_ACCESS_KEY"
 
+    #: In place of those two, each process asks its AWS SDK for keys, which may be temporary.
+    sdk_credentials: bool = False
+
     def problem(self) -> str | None:
+        has_keys = (self.access_key, self.secret_key) != (OwnS3.access_key, OwnS3.secret_key)
+        if self.sdk_credentials and has_keys:
+            return "give either sdk_credentials, or access_key and secret_key"
         is_whole = self.bucket and self.region and self.access_key and self.secret_key
         return None if is_whole else "give a bucket, a region and both keys"
 

@@ -10,6 +10,7 @@ streams/<schema>/topics.json
 import json
 import struct
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta
 
 from hexlake.base.errors import HexlakeError
 from hexlake.base.statements import Statement, split
@@ -86,6 +87,15 @@ class Runs:
             if state := self.newest_state(run):
                 return run, state
         return None
+
+    def delete_checkpoints(self, run: Run, age: timedelta) -> None:
+        """Those that were written this long before its newest whole one."""
+        written = self._storage.modified(self.key(run, "checkpoints"))
+        whole = [time for key, time in written.items() if key.endswith("/_metadata")]
+        for key, time in written.items():
+            # Beside the numbered folders are RocksDB's files, which later checkpoints share.
+            if whole and "/chk-" in key and time < max(whole) - age:
+                self._storage.delete_folder(key.rpartition("/")[0])
 
     def delete(self, run: Run) -> None:
         self._storage.delete_folder(self.key(run))

@@ -18,6 +18,7 @@ from hexlake.lake.jobs import job_statements
 from hexlake.lake.leftover_queries import end_queries
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
+from hexlake.services import disk
 from hexlake.services.stack import Stack
 
 _SECONDS_BETWEEN_LOOKS = 3
@@ -63,6 +64,7 @@ class Writer:
         **values: Value,
     ) -> None:
         """The `first` statements run before the job's own."""
+        disk.require_room(self.schema.stack)
         statements = [*first, *self._statements(job, values)]
         if self._prepared and self._prepared[0] == statements:
             session, self._prepared = self._prepared[1].result(), None
@@ -74,6 +76,7 @@ class Writer:
             nonlocal next_look
             if time.monotonic() > next_look:
                 self.schema.stack.check_alive()
+                disk.require_room(self.schema.stack)
                 show_progress()
                 next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
 
@@ -120,7 +123,7 @@ class Writer:
 
     def begin(self) -> None:
         # A writer on another machine leaves no note here.
-        if self._note.exists() or self.schema.stack.endpoints.is_own("jobmanager"):
+        if self._note.exists() or self.schema.stack.endpoints.is_own("minio"):
             self.stop_leftovers()
         write_json(self._note, {})
 

@@ -86,5 +86,14 @@ def clean(schema: Schema, table: str, limits: Limits) -> None:
     schema.maintain("remove_orphans", table=table, seconds=_age(limits.orphans))
 
 
+def remove_leftovers(schema: Schema) -> None:
+    """What a killed load staged, and the checkpoints that Flink failed to delete in an outage."""
+    if schema.storage.keys(schema.staging_key):
+        schema.storage.empty_folder(schema.staging_key)
+    runs = Runs(schema)
+    if resumable := runs.resumable():
+        runs.delete_checkpoints(resumable[0], _LONGEST_CHECKPOINT)
+
+
 def _age(time: datetime) -> float:
     return math.ceil(1000 * max(0, (datetime.now(UTC) - time).total_seconds())) / 1000

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
+from hexlake.base import fence
 from hexlake.base.console import step
 from hexlake.base.errors import HexlakeError
 from hexlake.config.own_services import read_secret
@@ -19,6 +20,7 @@ from hexlake.services.install.dbt import dbt_packages
 
 _OUTPUT_LINES_SHOWN = 20
 _SECONDS_TO_STOP = 5
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def run_dbt(
@@ -52,13 +54,24 @@ def run_dbt(
     ]
     with subprocess.Popen([*command, *arguments], env=env, text=True, **streams) as dbt:
         try:
-            output, _ = dbt.communicate()
+            output = _output_of(dbt)
+        except HexlakeError:
+            dbt.kill()
+            raise
         except KeyboardInterrupt:
             _stop(dbt)
             with suppress(HexlakeError):
                 end_queries(schema.stack, "running_dbt_queries", label=label)
             raise
     return subprocess.CompletedProcess(dbt.args, dbt.returncode, output)
+
+
+def _output_of(dbt: "subprocess.Popen[str]") -> str:
+    """dbt has its own connection, so a lost lock must end it from here."""
+    while True:
+        fence.confirm()
+        with suppress(subprocess.TimeoutExpired):
+            return dbt.communicate(timeout=_SECONDS_BETWEEN_LOOKS)[0]
 
 
 def _stop(dbt: "subprocess.Popen[str]") -> None:
@@ -87,7 +100,7 @@ def _connection(schema: Schema) -> dict[str, str]:
 
 
 def build_rollups(schema: Schema) -> None:
-    _run_models(schema, ["+features_history"], "build the rollups, so nothing was removed")
+    _run_models(schema, ["+features_history"], "build the rollups")
 
 
 def rebuild_models(schema: Schema) -> None:

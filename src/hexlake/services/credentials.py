@@ -1,10 +1,11 @@
 """Each service's secret: the generated one for a local service, else where the settings say."""
 
+import os
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from hexlake.clients.s3 import Bucket
-from hexlake.config.endpoints import ACCOUNT, Endpoints
+from hexlake.config.endpoints import Endpoints
 from hexlake.config.own_services import read_secret
 from hexlake.services.home import Home
 
@@ -16,10 +17,11 @@ class Credentials:
 
     def bucket(self) -> Bucket:
         s3 = self.endpoints.settings.s3
-        if s3.endpoint:
+        keys: tuple[str, ...] = ()
+        if not s3.endpoint:
+            keys = self.home.secrets.s3_access_key, self.home.secrets.s3_secret_key
+        elif not s3.sdk_credentials:
             keys = read_secret(s3.access_key), read_secret(s3.secret_key)
-        else:
-            keys = ACCOUNT, self.home.secrets.s3_secret_key
         return Bucket(
             self.endpoints.url("minio"),
             s3.bucket,
@@ -30,7 +32,11 @@ class Credentials:
         )
 
     def s3_environment(self) -> dict[str, str]:
+        """For a local service."""
         bucket = self.bucket()
+        if bucket.access_key is None or bucket.secret_key is None:
+            given = {name: text for name, text in os.environ.items() if name.startswith("AWS_")}
+            return {"AWS_REGION": bucket.region, **dict(sorted(given.items()))}
         return {
             "AWS_ACCESS_KEY_ID": bucket.access_key,
             "AWS_SECRET_ACCESS_KEY": bucket.secret_key,

@@ -20,8 +20,8 @@ class CatalogDatabase(Postgres):
         return self.home.secrets.catalog_password
 
     def settings(self) -> Mapping[str, object]:
-        # Iceberg's Flink sink leaves connections open when a job ends. The catalog files have
-        # both engines connect again after this.
+        # Iceberg's Flink sink leaves connections open if a project names Iceberg's own catalog
+        # class. The catalog files have both engines connect again after this.
         return {"idle_session_timeout": "5min"}
 
     def first_statements(self) -> str:

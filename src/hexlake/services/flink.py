@@ -235,6 +235,12 @@ class TaskManager(FlinkService):
         registered = (self.probe(self.manager, "/taskmanagers") or {}).get("taskmanagers", [])
         return any(task_manager["id"] == identity for task_manager in registered)
 
+    def answers(self) -> bool:
+        """The JobManager takes far longer to miss it, so its own metrics are asked first."""
+        if "metrics.reporter.prometheus.factory.class" not in self.config():
+            return self.is_healthy()
+        return self.probe(f"{self.name}-metrics", "/?name[]=none") is not None
+
 
 class Gateway(FlinkService):
     main_class = "org.apache.flink.table.gateway.SqlGateway"
@@ -247,4 +253,7 @@ class Gateway(FlinkService):
         return []
 
     def is_healthy(self) -> bool:
+        return self.answers()
+
+    def answers(self) -> bool:
         return self.probe(self.name, "/v1/info") is not None

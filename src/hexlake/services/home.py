@@ -6,11 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from hexlake.base.errors import HexlakeError
-from hexlake.base.files import locked, read_json, write_json
+from hexlake.base.files import is_locked, locked, read_json, write_json
+
+# Homes of version 0.1.0 keep it, because their users' own programs may name it.
+_FORMER_KEYS = {"s3_access_key": "hexlake"}
 
 
 @dataclass(frozen=True)
 class Secrets:
+    s3_access_key: str = field(repr=False)
     s3_secret_key: str = field(repr=False)
     catalog_password: str = field(repr=False)
     online_password: str = field(repr=False)
@@ -66,6 +70,10 @@ class Home:
     def lock(self, name: str) -> Path:
         return self.path / "locks" / f"{name}.lock"
 
+    def is_supervised(self) -> bool:
+        """Whether `hexlake run` is at work here."""
+        return is_locked(self.lock("run"))
+
     def read_layout(self) -> Layout:
         return Layout(**read_json(self.path / "layout.json"))
 
@@ -80,6 +88,7 @@ class Home:
             known = read_json(path)
             names = [secret.name for secret in fields(Secrets)]
             if missing := [name for name in names if name not in known]:
-                known |= {name: secrets.token_hex(20) for name in missing}
+                kept = _FORMER_KEYS if "s3_secret_key" in known else {}
+                known |= {name: kept.get(name) or secrets.token_hex(20) for name in missing}
                 write_json(path, known)
         return Secrets(**{name: known[name] for name in names})

@@ -1,12 +1,26 @@
-"""Reads the services' logs."""
+"""Reads the services' logs, and bounds them."""
 
+import os
 import re
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 _STACK_FRAME = re.compile(r"\s+(at |\.\.\. \d+ )")
+_BYTES_KEPT = 20_000_000
+
+
+def rotate(log: Path) -> None:
+    """Sets the end of a long log aside, and empties it. Its service appends, so it may run."""
+    with suppress(FileNotFoundError), log.open("r+b") as file:
+        if file.seek(0, os.SEEK_END) > _BYTES_KEPT:
+            file.seek(-_BYTES_KEPT, os.SEEK_END)
+            ending = file.read()
+            file.truncate(0)
+            with suppress(OSError):  # the disk may be full
+                log.with_suffix(".log.1").write_bytes(ending)
 
 
 def last_lines(log: Path, count: int) -> list[str]:
@@ -27,5 +41,7 @@ def follow(log: Path) -> Iterator[str]:
         while True:
             if text := file.read():
                 yield text
+            elif log.stat().st_size < file.tell():
+                file.seek(0)
             else:
                 time.sleep(0.2)

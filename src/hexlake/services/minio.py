@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hexlake.clients.s3 import Storage
-from hexlake.config.endpoints import ACCOUNT
 from hexlake.services.install import versions
 from hexlake.services.install.cache import conda_environment
 from hexlake.services.service import Launch, Service
@@ -36,7 +35,7 @@ class Minio(Service):
                 f"../../data/{self.name}",
             ],
             env={
-                "MINIO_ROOT_USER": ACCOUNT,
+                "MINIO_ROOT_USER": self.home.secrets.s3_access_key,
                 "MINIO_ROOT_PASSWORD": self.home.secrets.s3_secret_key,
                 "MINIO_UPDATE": "off",
                 "MINIO_CALLHOME_ENABLE": "off",

@@ -38,7 +38,7 @@ class NamespaceWatcher(Service):
                 "HEXLAKE_HOME": str(self.home.path),
                 "PYTHONPATH": str(Path(hexlake.__file__).parents[1]),
                 "HEXLAKE_BUCKET": json.dumps(asdict(self.credentials.bucket())),
-                "AWS_EC2_METADATA_DISABLED": "true",
+                **self.credentials.s3_environment(),
             },
         )
 

@@ -15,7 +15,6 @@ from hexlake.services.home import Home
 
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _SECONDS_TO_STOP = 30
-_LOG_BYTES_KEPT = 20_000_000
 
 # The program starts only once its id is on record. If we die before that, it never starts.
 _GATE = ["/bin/sh", "-c", 'read -r go && exec "$@" </dev/null', "hexlake"]
@@ -66,8 +65,6 @@ class ServiceProcess:
         fingerprint: str,
     ) -> None:
         self.log.parent.mkdir(exist_ok=True, mode=0o700)
-        if self.log.exists() and self.log.stat().st_size > _LOG_BYTES_KEPT:
-            self.log.replace(self.log.with_suffix(".log.1"))
         gate, opener = os.pipe()
         with self.log.open("ab") as log, os.fdopen(opener, "wb") as go:
             log.write(f"--- Starting {self.name} at {time.strftime('%F %T %Z')}\n".encode())
@@ -96,12 +93,19 @@ class ServiceProcess:
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(self.record.stop_signal)
 
+    def kill(self) -> None:
+        """With its children, which may hang too. The record stays, so it counts as dead."""
+        if process := self.find():
+            with suppress(psutil.NoSuchProcess):
+                for member in [process, *process.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        member.kill()
+
     def await_stop(self) -> None:
         deadline = time.monotonic() + _SECONDS_TO_STOP
-        while process := self.find():
+        while self.is_alive():
             if time.monotonic() > deadline:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
+                self.kill()
             time.sleep(0.05)
         self._path.unlink(missing_ok=True)
         self.record = None

@@ -77,6 +77,10 @@ class Service(ABC):
     @abstractmethod
     def is_healthy(self) -> bool: ...
 
+    def answers(self) -> bool:
+        """Whether the process itself is at work, whatever the services that it needs are doing."""
+        return self.is_healthy()
+
     def is_ready(self) -> bool:
         """Asked only after a start, so it may cost more than a look at the service's health."""
         return self.is_healthy()

@@ -19,7 +19,7 @@ QUERIES = FlinkCluster(
 GATEWAY = "query-gateway"
 
 _CATALOGS = {
-    False: "io.hexlake.queries.iceberg.SharedJdbcCatalog",
+    False: "io.hexlake.flink.lake.SharedJdbcCatalog",
     True: "org.apache.iceberg.rest.RESTCatalog",
 }
 _WARM_UP_ROUNDS = 10

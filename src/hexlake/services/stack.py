@@ -118,6 +118,7 @@ class Stack:
             wanted = [service for service in services if service.group in {"storage", *groups}]
             for service in wanted:
                 service.follow_project()
+                logs.rotate(self.home.log(service.name))
             ports = {name for service in services for name in service.default_ports()}
             if ports <= self.layout.ports.keys() and not self._due(wanted):
                 self.home.write_layout(self.layout)
@@ -253,6 +254,8 @@ class Stack:
         process = self.process(service.name)
         if not process.is_alive():
             raise HexlakeError(f"{_obituary(process)}\nRemove the cause and try again.")
+        if self._is_orphan(service):
+            raise HexlakeError(f"The JobManager died while {service.name} started. Try again.")
         if not service.is_ready():
             return False
         service.initialise()

@@ -122,6 +122,9 @@ class TrinoNode(Service):
         nodes = self.probe(COORDINATOR, "/v1/node") or []
         return any(node["uri"].startswith(f"{self.address()}/") for node in nodes)
 
+    def answers(self) -> bool:
+        return self.probe(self.name, "/v1/info") is not None
+
     def is_ready(self) -> bool:
         """For up to 5 seconds after a node answers, Trino gives it no work on the lake."""
         if not self.is_healthy():

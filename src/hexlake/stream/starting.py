@@ -21,6 +21,7 @@ from hexlake.lake.outdated_sql import MERGE_ADVICE
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_runs import Run, Runs, restoring
 from hexlake.lake.writer import Writer
+from hexlake.services import disk
 from hexlake.stream import refilling, stopping
 from hexlake.stream.filters import run_with_filters
 from hexlake.stream.placeholders import closed_before, closed_sides
@@ -45,6 +46,7 @@ class _Sources:
 def start(writer: Writer, clock: str | None, *, empty_windows: bool, new_topic: bool) -> Run:
     """Returns once the job has completed a checkpoint. `clock` None keeps the last run's."""
     schema, runs = writer.schema, Runs(writer.schema)
+    disk.require_room(schema.stack)
     slots = schema.project.settings.parallelism
     schema.stack.cluster().await_slots("stream", slots, schema.stack.check_alive)
     older = runs.all()

@@ -32,10 +32,17 @@ def writing(
 
     Afterwards, a running publisher is told of what was written.
     """
+    with unprepared_writer(stack, groups) as writer:
+        prepare(writer, area_change, create=create)
+        yield writer
+
+
+@contextmanager
+def unprepared_writer(stack: Stack, groups: Collection[str] = ENGINES) -> Iterator[Writer]:
+    """As `writing`, for a workflow that has work to do even if `prepare` refuses the settings."""
     check_declarable(stack.project)
     stack.up(groups)
     with sole_writer(stack) as writer:
-        _prepare(writer, area_change, create=create)
         yield writer
         if active_publishers(writer.schema):
             from hexlake.serving.publisher import follow_batch  # slow to import
@@ -43,7 +50,7 @@ def writing(
             follow_batch(writer.schema)
 
 
-def _prepare(writer: Writer, area_change: AreaChange, *, create: bool) -> None:
+def prepare(writer: Writer, area_change: AreaChange, *, create: bool) -> None:
     """Another feature set in the settings is left to `backfill`, which adopts every change."""
     schema = writer.schema
     recorded = schema.recorded() if create else schema.require()

@@ -26,6 +26,11 @@ def up(
 
 def down(stack: Stack) -> list[str]:
     """The demo's own set of services stops too. Returns the names of those that were running."""
+    if stack.home.is_supervised():
+        raise HexlakeError(
+            "`hexlake run` keeps these services going, and would start them again. End it first, "
+            "with Ctrl-C or SIGTERM."
+        )
     with step("Stopping the services"):
         return stack.down() + Stack(replace(stack.project, is_apart=True)).down()
 

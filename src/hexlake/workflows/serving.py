@@ -1,8 +1,9 @@
 """Starts and stops the publisher, and reads the online store."""
 
 from hexlake.base.console import say
-from hexlake.base.errors import UsageError
+from hexlake.base.errors import HexlakeError, UsageError
 from hexlake.config.endpoints import ONLINE
+from hexlake.lake.holds import Hold
 from hexlake.lake.live_jobs import active_publishers, publisher_name
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
@@ -14,9 +15,16 @@ from hexlake.serving.health import PublisherHealth, publisher_health
 from hexlake.workflows.opening import existing_schema, prepared_schema
 
 
-def start_publisher(stack: Stack) -> PublisherHealth | None:
+def start_publisher(stack: Stack, *, unless_stopped: bool = False) -> PublisherHealth | None:
     schema = prepared_schema(stack, {*ENGINES, ONLINE})
     with schema_lock(stack):
+        hold = Hold(stack, "publisher")
+        if not unless_stopped:
+            hold.lift()
+        elif hold.is_set():
+            raise HexlakeError(
+                "The publisher was stopped with `hexlake publish stop`, and stays so."
+            )
         if active_publishers(schema):
             say("The publisher was running already. It takes new settings after `publish stop`.")
             publisher.follow_batch(schema)
@@ -28,11 +36,14 @@ def start_publisher(stack: Stack) -> PublisherHealth | None:
 def stop_publisher(stack: Stack) -> bool:
     """Returns whether it was running."""
     schema = Schema(stack)
-    if not active_publishers(schema):
+    Hold(stack, "publisher").set()
+    # Under `run`, a start may be under way, which the lock waits for.
+    if not (active_publishers(schema) or stack.home.is_supervised()):
         return False
     with schema_lock(stack):
-        stack.cluster().cancel(publisher_name(schema))
-    return True
+        if was_running := bool(active_publishers(schema)):
+            stack.cluster().cancel(publisher_name(schema))
+    return was_running
 
 
 def lookup(stack: Stack, place: Place, product: str = "any") -> tuple[Features, tuple[str, ...]]:

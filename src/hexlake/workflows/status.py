@@ -1,6 +1,6 @@
 """What the services, tables, stream and publisher are doing. Looking starts nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hexlake.base.background import in_background
@@ -9,7 +9,9 @@ from hexlake.lake import feature_change
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import stale_hours
 from hexlake.lake.summaries import summarise
+from hexlake.maintenance.rounds import neglect
 from hexlake.maintenance.tables import namespace_rows, own_tables, table_sizes
+from hexlake.services import disk
 from hexlake.services.namespace_policy import in_force
 from hexlake.services.stack import Stack
 from hexlake.services.status import ServiceStatus, service_statuses
@@ -27,6 +29,9 @@ class Status:
     stream: StreamHealth | None = None
     publisher: PublisherHealth | None = None
 
+    #: Of the disk and of upkeep.
+    warnings: list[str] = field(default_factory=list)
+
     @property
     def has_failed_service(self) -> bool:
         return any(service.log is not None for service in self.services.values())
@@ -41,6 +46,8 @@ def read_status(stack: Stack) -> Status:
         status.stream = stream_health(schema) if status.schema["exists"] else None
     if ONLINE in stack.home.started_services() or is_own(ONLINE):
         status.publisher = publisher_health(schema)
+    found = [disk.shortage(stack), neglect(schema) if status.stream else None]
+    status.warnings = list(filter(None, found))
     return status
 
 

@@ -8,6 +8,7 @@ from hexlake.base.errors import HexlakeError
 from hexlake.clients.registry import RegistryDownError, schema_types
 from hexlake.clients.results import Result
 from hexlake.config.settings import Settings
+from hexlake.lake.holds import Hold
 from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.locks import schema_lock
 from hexlake.lake.schema import Schema
@@ -25,6 +26,7 @@ def start_stream(
     *,
     empty_windows: bool = False,
     new_topic: bool = False,
+    unless_stopped: bool = False,
 ) -> tuple[Run, str] | None:
     """Returns the run and Kafka's address, or None if it was running already."""
     _warn_of_shared_topic(stack.project.settings)
@@ -35,8 +37,13 @@ def start_stream(
     if parallelism:
         stack = Stack(stack.project.with_settings(parallelism=parallelism))
     with writing(stack, EVERYTHING) as writer:
+        hold = Hold(stack, "stream")
+        if unless_stopped and hold.is_set():
+            raise HexlakeError("The stream was stopped with `hexlake stream stop`, and stays so.")
         if not active_stream(writer.schema):
             run = starting.start(writer, clock, empty_windows=empty_windows, new_topic=new_topic)
+            if not unless_stopped:
+                hold.lift()
             return run, stack.endpoints.kafka_servers
         running = Runs(writer.schema).all()[-1].clock
         if (clock or running) != running or parallelism or empty_windows or new_topic:
@@ -44,6 +51,8 @@ def start_stream(
                 f"The stream is already running, by the {running} clock. "
                 "To change it, run `hexlake stream stop` first."
             )
+        if not unless_stopped:
+            hold.lift()
         return None
 
 
@@ -58,7 +67,9 @@ def preview_stream(stack: Stack, show: Callable[[str, Result | None], None]) -> 
 
 def stop_stream(stack: Stack) -> bool:
     """Returns whether it was running."""
-    if not active_stream(Schema(stack)):
+    Hold(stack, "stream").set()
+    # Under `run`, a start may be under way, which the lock waits for.
+    if not (active_stream(Schema(stack)) or stack.home.is_supervised()):
         return False
     stack.up({"flink"})
     with schema_lock(stack):
