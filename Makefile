@@ -23,7 +23,7 @@ test-tour:
 test-upgrade:
 	$(PYTHON) -m pytest -m upgrade $(ARGS)
 
-BENCHMARKS = cache commands history kernel latency pipeline queries serving soak storage
+BENCHMARKS = cache chaos commands history kernel latency pipeline queries serving soak storage
 
 bench:
 	@test -n "$(filter $(NAME),$(BENCHMARKS))" || { echo "Give NAME= one of: $(BENCHMARKS)" >&2; exit 2; }

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 from unittest.mock import patch
 
 from bench.support import cities
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 _Size = TypeVar("_Size", bound="DataclassInstance")
+_Target = int | IO[str] | None
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Bench:
         return self.using(service_area=str(path))
 
     def run(self, *arguments: str) -> str:
-        process = self._start(arguments, stderr=subprocess.PIPE)
+        process = self.start(arguments, subprocess.PIPE, subprocess.PIPE)
         output, errors = process.communicate()
         if process.returncode != 0:
             sys.exit(f"hexlake {' '.join(arguments)} failed:\n{output}{errors}")
@@ -60,19 +61,21 @@ class Bench:
     @contextmanager
     def running(self, *arguments: str) -> Iterator[str]:
         """A command without end. Yields its first line."""
-        with self._start(arguments, stderr=None) as process:
+        with self.start(arguments, subprocess.PIPE, None) as process:
             try:
                 yield next(iter(process.stdout or ()))
             finally:
                 process.terminate()
 
-    def _start(self, arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[str]:
+    def start(
+        self, arguments: Sequence[str], stdout: _Target, stderr: _Target
+    ) -> subprocess.Popen[str]:
         program = [str(self.launcher)] if self.launcher else [sys.executable, "-m", "hexlake"]
         return subprocess.Popen(
             [*program, *arguments],
             cwd=self.folder,
             env={**os.environ, **self.env, "PYTHONPATH": str(CHECKOUT / "src")},
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=stderr,
             text=True,
         )

@@ -1,0 +1,1 @@
+"""Random faults under `hexlake run`, with a messy feed and nobody to repair anything."""
