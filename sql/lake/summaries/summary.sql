@@ -5,15 +5,22 @@ WITH files AS (
     ${files}
 ),
 
-noted AS (
+-- Two commands may summarise a file at once, and list its minutes in different orders.
+copies AS (
     SELECT
         files.file_key,
         summaries.minutes,
         IF(summaries.file_key IS NULL, file_path) AS unread_path,
         IF(summaries.file_key IS NULL, CAST(first_time AS TIMESTAMP(6) WITH TIME ZONE)) AS earliest,
-        IF(summaries.file_key IS NULL, CAST(last_time AS TIMESTAMP(6) WITH TIME ZONE)) AS latest
+        IF(summaries.file_key IS NULL, CAST(last_time AS TIMESTAMP(6) WITH TIME ZONE)) AS latest,
+        ROW_NUMBER() OVER (PARTITION BY files.file_key) AS copy_number
     FROM file_summaries AS summaries
     RIGHT JOIN files ON summaries.table_name = '${table}' AND summaries.file_key = files.file_key
+),
+
+noted AS (
+    SELECT * FROM copies
+    WHERE copy_number = 1
 ),
 
 stored AS (
