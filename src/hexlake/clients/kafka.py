@@ -98,6 +98,11 @@ class Broker(_Client):
             try:
                 self._admin.create_topics([NewTopic(name, partitions)])[name].result()
             except KafkaException as error:
+                if _is_refusal(error):
+                    raise HexlakeError(
+                        f"Topic authorization failed: Kafka's user may not see {name}, or it is "
+                        f"missing and the user may not create it.\n{self._advice}"
+                    ) from error
                 if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
                     raise
 
