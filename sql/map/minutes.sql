@@ -15,6 +15,7 @@ minutes AS (
         coverage.side,
         window_end,
         is_stale,
+        products IS NOT NULL AS lacks_counts,
         COALESCE(expired_products, ARRAY[]) AS without_rows,
         IF(
             ${has_own_features},
@@ -31,6 +32,7 @@ SELECT
     side,
     window_end,
     is_stale,
+    lacks_counts,
     computed_products,
     ARRAY_EXCEPT(without_rows, computed_products) AS expired_products
 FROM minutes

@@ -46,7 +46,7 @@ SELECT
     side,
     product,
     hexagon,
-    CAST(TO_UNIXTIME(window_end) AS BIGINT) AS seconds,
+    CAST(TO_UNIXTIME(window_end) / 60 AS BIGINT) AS minute,
     ARRAY_JOIN(ZIP_WITH(
         FLATTEN(ARRAY[
             ARRAY[${feature_groups.names}]

@@ -175,6 +175,7 @@ def test_the_live_demo(lake):
     lake.env["HEXLAKE_SCHEMA"] = lake.schema = "demo"
     output = lake.run("demo", "--live", "--minutes", "2").stdout
     assert output.count("Where demand most exceeds supply") == 2
+    assert "Live map     http://127.0.0.1:" in output
     stream = lake.status()["stream"]
     assert stream["state"] == "stopped"
     assert all(side["events"] > 300 and not side["late"] for side in stream["sides"].values())

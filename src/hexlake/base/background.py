@@ -14,6 +14,7 @@ def in_background(
 ) -> Future[_Result]:
     """A command that is interrupted does not wait for the work, so it must be safe to abandon."""
     future: Future[_Result] = Future()
+    future.set_running_or_notify_cancel()
 
     def run() -> None:
         try:

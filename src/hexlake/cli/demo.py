@@ -21,6 +21,7 @@ from hexlake.lake.loading import Outcome
 from hexlake.reading.intake import Intake
 from hexlake.services.stack import Stack
 from hexlake.workflows.demo import demo_stack, load_an_hour, send_live
+from hexlake.workflows.http_serving import serve_beside
 
 
 def demo(
@@ -49,6 +50,7 @@ def demo(
 
 def _run_live(stack: Stack, minutes: int | None) -> None:
     streaming.start(stack, streaming.Clock.WALL)
+    print(f"Live map     {serve_beside(stack)}")
     show_addresses(stack)
     say(
         "\nThe city is live. A minute's shortages appear once it has ended. Watch the job with "

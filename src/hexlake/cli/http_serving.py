@@ -15,7 +15,7 @@ def serve(
     host: HostOption = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
 ) -> None:
-    """Answer lookups over HTTP, until Ctrl-C."""
+    """Answer lookups over HTTP and show the live map, until Ctrl-C."""
 
     def announce(address: str) -> None:
         print(f"Serving the schema {stack.project.settings.schema} at {address}", flush=True)

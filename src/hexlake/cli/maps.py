@@ -9,7 +9,7 @@ from hexlake.base.console import plural, printable
 from hexlake.base.period import Period, show_time
 from hexlake.cli.options import FromOption, TimezoneOption, ToOption
 from hexlake.cli.output import show_bytes
-from hexlake.map.selection import Box
+from hexlake.map.box import Box
 from hexlake.services.stack import Stack
 from hexlake.workflows.maps import write_map
 

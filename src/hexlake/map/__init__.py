@@ -1,1 +1,1 @@
-"""One HTML file that shows the features, with no network."""
+"""The map of the features: one page, fed by a file of its own or by `hexlake serve`."""

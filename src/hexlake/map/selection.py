@@ -3,16 +3,16 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 from typing import Any
 
-from hexlake.base.console import plural
-from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.errors import HexlakeError
 from hexlake.base.period import HOUR, MINUTE, Period, show_time
 from hexlake.base.templates import Values
 from hexlake.lake.schema import Schema
 from hexlake.lake.summaries import summarise
+from hexlake.map.box import Box
+from hexlake.map.description import coarse_hexagons
 
 #: Each takes about half a byte of the file.
 MOST_VALUES = 21_600_000
@@ -25,35 +25,10 @@ _FEWEST_VALUES_IN_A_ROW = 50
 
 _FRAMES_SAMPLED = 12
 _FEWEST_FRAMES = 12
-_MOST_FRAMES = 1440
+MOST_FRAMES = 1440
 _STEPS_IN_MINUTES = (1, 2, 5, 10, 15, 30, 60, 180, 360, *(1440 << n for n in range(16)))
 
 _Minute = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Box:
-    west: float = -180
-    south: float = -90
-    east: float = 180
-    north: float = 90
-
-    @classmethod
-    def from_flag(cls, text: str) -> "Box":
-        try:
-            west, south, east, north = map(float, text.split(","))
-            if abs(west) <= 180 and abs(east) <= 180 and -90 <= south < north <= 90:
-                return cls(west, south, east, north)
-        except ValueError:
-            pass
-        raise UsageError(
-            f"--bbox '{text}' must be west,south,east,north in degrees, as in 13.3,52.4,13.5,52.6."
-        )
-
-    def placeholders(self) -> Values:
-        width = self.east - self.west + 360 * (self.east < self.west)
-        edges = {"west": self.west, "south": self.south, "north": self.north, "width": width}
-        return {"everywhere": self == Box(), **edges}
 
 
 @dataclass(frozen=True)
@@ -66,8 +41,23 @@ class Selection:
     resolution: int
     step_minutes: int
 
-    #: By side and window end, its row in `coverage`. Only for the minutes shown.
-    coverage: dict[tuple[str, datetime], _Minute]
+    #: The rows of sql/map/minutes.sql for the whole period.
+    minutes: Sequence[_Minute]
+
+    #: How many cells have a row, where some may have been missed.
+    cells: int
+
+    @property
+    def shown(self) -> list[_Minute]:
+        return _every(self.minutes, self.step_minutes)
+
+    @property
+    def is_whole(self) -> bool:
+        return self == self.whole()
+
+    def whole(self) -> "Selection":
+        """With every minute and cell."""
+        return replace(self, resolution=self.lake_resolution, step_minutes=1)
 
     def placeholders(self) -> Values:
         return {
@@ -75,7 +65,7 @@ class Selection:
             **self.box.placeholders(),
             "lake_resolution": self.lake_resolution,
             "map_resolution": self.resolution,
-            **_computed(self.coverage.values(), self.step_minutes),
+            **_computed(self.shown, self.step_minutes),
         }
 
     def coarsening(self) -> str:
@@ -83,13 +73,12 @@ class Selection:
         if self.step_minutes > 1:
             changes.append(f"one minute in every {self.step_minutes:,}")
         if self.resolution < self.lake_resolution:
-            cells = plural(7 ** (self.lake_resolution - self.resolution), "cell")
-            changes.append(f"hexagons of resolution {self.resolution}, each the mean of {cells}")
+            changes.append(coarse_hexagons(self.resolution, self.lake_resolution))
         if not changes:
             return ""
         return (
             f"To stay small, the map shows {' and '.join(changes)}. "
-            "A shorter period or a --bbox gives more detail."
+            "A shorter period, a --bbox or `hexlake serve` gives more detail."
         )
 
 
@@ -121,8 +110,8 @@ def select(schema: Schema, asked: Period, box: Box) -> Selection:
         )
     values = extent["row_count"] * max(len(schema.features.features), _FEWEST_VALUES_IN_A_ROW)
     step, levels = coarsen(values, extent["cells"], frames, lake_resolution)
-    shown = {(row["side"], row["window_end"]): row for row in _every(minutes, step)}
-    return Selection(period, box, lake_resolution, lake_resolution - levels, step, shown)
+    resolution = lake_resolution - levels
+    return Selection(period, box, lake_resolution, resolution, step, minutes, extent["cells"])
 
 
 def _every(minutes: Sequence[_Minute], step: int) -> list[_Minute]:
@@ -145,7 +134,7 @@ def coarsen(values: int, cells: int, frames: int, resolution: int) -> tuple[int,
     """The step in minutes, and how many resolutions coarser. Time gives way first."""
     for levels in range(resolution + 1):
         for step in _STEPS_IN_MINUTES:
-            is_small = values / step / 7**levels <= MOST_VALUES and frames / step <= _MOST_FRAMES
+            is_small = values / step / 7**levels <= MOST_VALUES and frames / step <= MOST_FRAMES
             is_lively = step == 1 or frames / step >= _FEWEST_FRAMES
             if is_small and (
                 levels == resolution or (is_lively and cells / 7**levels <= MOST_HEXAGONS)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from hexlake.base.errors import HexlakeError
 from hexlake.clients.flink_cluster import Cluster, is_running
 from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
@@ -13,7 +14,7 @@ from hexlake.lake.stream_frontier import complete_through
 from hexlake.lake.stream_runs import Run, Runs
 from hexlake.lake.summaries import summarise
 from hexlake.stream.figures import SideHealth, StreamHealth
-from hexlake.stream.warnings import warnings
+from hexlake.stream.warnings import standstills, warnings
 
 _BUSY, _BACK_PRESSURED = "busyTimeMsPerSecond", "backPressuredTimeMsPerSecond"
 _PERCENTILES = {"p50": "delayP50", "p90": "delayP90", "p99": "delayP99", "p99.9": "delayP999"}
@@ -39,13 +40,27 @@ def stream_health(schema: Schema) -> StreamHealth | None:
     runs = Runs(schema).all()
     if not runs:
         return None
-    run = runs[-1]
-    health = StreamHealth(
-        "stopped" if run.is_stopped else "interrupted", run.clock, _sides(schema, run)
-    )
+    health = _with_job(schema, runs[-1], _sides(schema, runs[-1]))
+    health.warnings = list(warnings(health, schema.project.settings))
+    return health
+
+
+def feed_troubles(schema: Schema) -> list[str]:
+    """Those of the warnings that Flink alone can tell, which is quick."""
+    try:
+        runs = Runs(schema).all()
+        if not runs:
+            return []
+        sides = {name: SideHealth(topic) for name, topic in runs[-1].topics.items()}
+        return list(standstills(_with_job(schema, runs[-1], sides), schema.project.settings))
+    except HexlakeError as error:
+        return [f"The stream is unreachable. {error}"]
+
+
+def _with_job(schema: Schema, run: Run, sides: dict[str, SideHealth]) -> StreamHealth:
+    health = StreamHealth("stopped" if run.is_stopped else "interrupted", run.clock, sides)
     if job := active_stream(schema):
         _add_job(health, schema.stack.cluster(), job["jid"])
-    health.warnings = list(warnings(health, schema.project.settings))
     return health
 
 

@@ -15,13 +15,8 @@ _REGISTRY_SECONDS = 2
 
 
 def warnings(health: StreamHealth, settings: Settings) -> Iterator[str]:
-    if health.state == "interrupted":
-        yield "The stream is not running. `hexlake stream start` resumes from its last checkpoint."
-    if health.state == "restarting":
-        yield f"The stream is restarting. Its last failure: {health.last_failure or 'none'}"
+    yield from standstills(health, settings)
     for name, side in health.sides.items():
-        if wait := _why_nothing_comes(name, side, health.clock, settings):
-            yield wait
         yield from _of_records(name, side, settings)
         if side.is_group_refused:
             yield (
@@ -33,6 +28,17 @@ def warnings(health: StreamHealth, settings: Settings) -> Iterator[str]:
                 f"An operator on the {name} side is {side.busy_share:.0%} busy. Above "
                 f"{_BUSY_SHARE:.0%}, lag grows with every burst: raise the parallelism."
             )
+
+
+def standstills(health: StreamHealth, settings: Settings) -> Iterator[str]:
+    """Why no minutes come, or only empty ones."""
+    if health.state == "interrupted":
+        yield "The stream is not running. `hexlake stream start` resumes from its last checkpoint."
+    if health.state == "restarting":
+        yield f"The stream is restarting. Its last failure: {health.last_failure or 'none'}"
+    for name, side in health.sides.items():
+        if wait := _why_nothing_comes(name, side, health.clock, settings):
+            yield wait
 
 
 def _why_nothing_comes(name: str, side: SideHealth, clock: str, settings: Settings) -> str | None:

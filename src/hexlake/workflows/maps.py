@@ -5,9 +5,10 @@ from pathlib import Path
 from hexlake.base.console import say, step
 from hexlake.base.errors import UsageError
 from hexlake.base.period import Period
+from hexlake.map.box import Box
 from hexlake.map.page import render_page
 from hexlake.map.payload import read_payload
-from hexlake.map.selection import Box, select
+from hexlake.map.selection import select
 from hexlake.services.stack import Stack
 from hexlake.workflows.opening import existing_schema
 

@@ -7,8 +7,8 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-# A balancer asks for this, and has no token.
-_OPEN_PATHS = {"/health"}
+# A balancer asks for this, and has no token. The map's page holds no data, and asks for the token.
+_OPEN_PATHS = {"/health", "/"}
 
 
 def is_loopback(host: str) -> bool:

@@ -10,9 +10,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 
 from hexlake import __version__
+from hexlake.base.request_bodies import read_body
 from hexlake.online import Client, OnlineStoreError, Status
 from hexlake.serving.api import messages
 from hexlake.serving.api.access import Guard
@@ -57,7 +58,7 @@ _DESCRIBED_BODY = {
 }
 
 
-def build_app(connect: Callable[[], Client], token: str) -> FastAPI:
+def build_app(connect: Callable[[], Client], token: str, map_routes: Sequence[Route]) -> FastAPI:
     """It connects at the first request that finds the store, so it may start before that."""
     client = cache(connect)
     metrics = Metrics(lambda: client().served())
@@ -95,7 +96,7 @@ def build_app(connect: Callable[[], Client], token: str) -> FastAPI:
         """Those of several places, in their order and all of one minute."""
         if request.query_params:
             raise HTTPException(422, "POST takes no parameters. Give each request its product.")
-        body = await _body(request)
+        body = await read_body(request, MOST_BODY_BYTES)
         return await _in_thread(lambda: _json({"results": answers(_lookups_in(body))}))
 
     @app.get("/health", response_model=Health, responses={503: {"model": Health | Failure}})
@@ -111,6 +112,7 @@ def build_app(connect: Callable[[], Client], token: str) -> FastAPI:
         """For Prometheus."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
+    app.router.routes.extend(map_routes)
     specification = app.openapi()
     specification["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     specification["security"] = [{"token": []}, *[{}] * (not token)]
@@ -124,18 +126,6 @@ async def _in_thread(answer: Callable[[], Response]) -> Response:
             return await asyncio.to_thread(answer)
     except TimeoutError:
         raise HTTPException(503, "The online store did not answer in time.") from None
-
-
-async def _body(request: Request) -> bytes:
-    body = bytearray()
-    try:
-        async for part in request.stream():
-            body += part
-            if len(body) > MOST_BODY_BYTES:
-                raise HTTPException(413, f"A request may have up to {MOST_BODY_BYTES:,} bytes.")
-    except ClientDisconnect:
-        raise HTTPException(400, "The request was cut off.") from None
-    return bytes(body)
 
 
 def _lookups_in(body: bytes) -> list[Lookup]:

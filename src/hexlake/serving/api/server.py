@@ -1,14 +1,14 @@
 """Listens on an address, and runs the routes until the process is told to end."""
 
 import gc
-import socket
 from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.errors import UsageError
+from hexlake.base.listening import listen
 from hexlake.serving.api.access import is_loopback
 
 _SHORTEST_TOKEN = 16
@@ -57,15 +57,7 @@ def check_exposure(host: str, token: str) -> None:
 
 def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None]) -> None:
     """`on_listening` is given the address. Port 0 stands for any free one."""
-    is_v6 = ":" in host
-    try:
-        family = socket.AF_INET6 if is_v6 else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (while")[0]
-        raise HexlakeError(
-            f"Cannot listen on {host}, port {port}: {cause}. Choose others with --host and --port."
-        ) from error
+    listener = listen(host, port, "--host and --port")
     config = uvicorn.Config(
         app,
         http=_BoundedHead,
@@ -80,6 +72,6 @@ def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None])
         server_header=False,
     )
     with listener:
-        on_listening(f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}")
+        on_listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         gc.freeze()  # a full collection of all that was imported would stall every request
         uvicorn.Server(config).run([listener])
