@@ -19,6 +19,8 @@ vars:
   balance_feature: ring3_8min
   # Hot spots for each product.
   hot_spot_count: 20
+  # How far recent_totals reaches back from the newest minute.
+  recent_hours: 24
   # Rows of `features` that one commit of a rollup reads. Trino holds a fifteenth of them in memory.
   rollup_batch_rows: 8000000
 

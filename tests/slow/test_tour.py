@@ -105,6 +105,8 @@ def keep_history(lake):
     assert lake.query("select distinct product from events") == [("economy",)]
     history.assert_rollups(lake, KEPT, START, END)
     assert "cell_balance" in lake.run("dbt", "list").stdout
+    lake.run("dashboard", "--out", "dashboard.zip")
+    assert lake.query("select distinct product from recent_totals", user="bi")
 
 
 def go_live(lake):

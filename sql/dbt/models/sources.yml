@@ -19,6 +19,8 @@ sources:
         description: Iceberg's own summary of `features`.
         identifier: features$partitions
         quoting: {identifier: true}
+      - name: counts
+        description: The counts of each minute, side, product and cell.
       - name: rejected_events
         description: Every record that was read and is no event.
       - name: coverage

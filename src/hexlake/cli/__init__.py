@@ -22,6 +22,7 @@ _COMMANDS = {
         **dict.fromkeys(("backfill", "verify"), "repair"),
         "features": "features",
         "map": "maps",
+        "dashboard": "dashboards",
     },
     "History": {"dbt": "dbt", "maintain": "maintenance", "forget": "forgetting"},
     "Live": {"run": "running", "replay": "replay", "stream": "streaming"},

@@ -103,6 +103,11 @@ def build_rollups(schema: Schema) -> None:
     _run_models(schema, ["+features_history"], "build the rollups")
 
 
+def build_marts(schema: Schema, names: Sequence[str]) -> None:
+    with step("Building the marts"):
+        _run_models(schema, [f"+{name}" for name in names], "build the marts")
+
+
 def rebuild_models(schema: Schema) -> None:
     """Those that the schema has, so that their columns follow its feature set."""
     root = next(root for root in schema.project.roots if (root / "dbt_project.yml").is_file())

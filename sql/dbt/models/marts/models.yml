@@ -27,6 +27,26 @@ models:
           arguments: {key: [product, cell]}
     columns: *balance_columns
 
+  - name: latest_hexagons
+    description: "Grain: product and cell. latest_minute, for a BI tool that draws polygons."
+    data_tests:
+      - every_row:
+          arguments: {holds: JSON_ARRAY_LENGTH(outline) >= 6}
+    columns:
+      - {name: outline, description: "The cell's corners as JSON, each a longitude and a latitude"}
+
+  - name: recent_totals
+    description: >-
+      Grain: minute and product. The counts of all cells, in the recent_hours up to the newest minute.
+    data_tests:
+      - grain:
+          arguments: {key: [window_end, product]}
+    columns:
+      - *window_end
+      - *product
+      - {name: demand, description: NULL where that minute is not known}
+      - *supply
+
   - name: hot_spots
     description: >-
       Grain: product and place. Where demand most exceeds supply in the latest minute, with one cell

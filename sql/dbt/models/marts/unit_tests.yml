@@ -40,6 +40,33 @@ unit_tests:
         - {product: van, hex_id: 8928308280bffff, area_name: Bay, demand: 1, supply: 0, ratio: null}
         - {product: car, hex_id: 8928308280fffff, area_name: Bay, demand: 3, supply: null, ratio: null}
 
+  - name: totals_pair_any_with_every_product_and_end_with_the_newest_minute
+    model: recent_totals
+    given:
+      - input: source('lake', 'counts')
+        format: csv
+        rows: |
+          window_end,side,product,count
+          2024-02-29 10:02:00 UTC,demand,bus,9
+          2024-03-01 10:01:00 UTC,demand,car,2
+          2024-03-01 10:01:00 UTC,demand,car,3
+          2024-03-01 10:01:00 UTC,supply,any,4
+          2024-03-01 10:02:00 UTC,demand,van,1
+      - input: ref('known_minutes')
+        format: csv
+        rows: |
+          side,window_end
+          demand,2024-02-29 10:02:00 UTC
+          demand,2024-03-01 10:01:00 UTC
+          supply,2024-03-01 10:01:00 UTC
+          demand,2024-03-01 10:02:00 UTC
+    expect:
+      rows:
+        - {product: car, demand: 5, supply: 4}
+        - {product: van, demand: 0, supply: 4}
+        - {product: car, demand: 0, supply: null}
+        - {product: van, demand: 1, supply: null}
+
   - name: a_district_has_one_hot_spot
     model: hot_spots
     given:
