@@ -10,6 +10,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from hexlake.base.console import say
+from hexlake.base.errors import UsageError
+
+
+def check_out_flag(out: Path) -> None:
+    if out.is_dir() or not out.parent.is_dir():
+        raise UsageError(f"--out '{out}' must name a file in a folder that exists.")
 
 
 def write_private(path: Path, text: str) -> None:

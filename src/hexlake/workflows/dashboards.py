@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hexlake.base.errors import HexlakeError, UsageError
+from hexlake.base.errors import HexlakeError
+from hexlake.base.files import check_out_flag
 from hexlake.base.listening import listen
 from hexlake.dashboard.bundle import MARTS, bundle, needs_password
 from hexlake.dashboard.superset import Superset
@@ -15,8 +16,7 @@ from hexlake.workflows.opening import existing_schema
 
 
 def write_dashboard(stack: Stack, out: Path) -> None:
-    if out.is_dir() or not out.parent.is_dir():
-        raise UsageError(f"--out '{out}' must name a file in a folder that exists.")
+    check_out_flag(out)
     out.write_bytes(bundle(_with_marts(stack)))
 
 

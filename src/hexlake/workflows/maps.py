@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hexlake.base.console import say, step
-from hexlake.base.errors import UsageError
+from hexlake.base.files import check_out_flag
 from hexlake.base.period import Period
 from hexlake.map.box import Box
 from hexlake.map.page import render_page
@@ -15,8 +15,7 @@ from hexlake.workflows.opening import existing_schema
 
 def write_map(stack: Stack, out: Path, period: Period, box: Box) -> tuple[Period, int]:
     """Returns the period that it shows, and the number of hexagons."""
-    if out.is_dir() or not out.parent.is_dir():
-        raise UsageError(f"--out '{out}' must name a file in a folder that exists.")
+    check_out_flag(out)
     schema = existing_schema(stack)
     with step("Drawing the map"):
         selection = select(schema, period, box)
