@@ -8,6 +8,10 @@ import subprocess
 import psutil
 import pytest
 
+from hexlake.base.errors import HexlakeError
+from hexlake.base.statements import split
+from hexlake.clients.trino import Trino
+from hexlake.config.endpoints import Endpoints
 from support.lake import Lake, wait_for
 
 
@@ -72,6 +76,10 @@ def test_a_second_home_survives_interruption_death_and_a_taken_port(stack, tmp_p
         report = second.run("status", status=1).stdout
         assert "postgres has died" in report
         assert "ready to accept connections" in report
+
+        trino = Trino(Endpoints({"trino": second.port("trino")}), "kept")
+        with pytest.raises(HexlakeError, match="the catalog's PostgreSQL does not answer"):
+            trino.execute(next(split("TABLE t"))).records()
 
         # As if the system had given the dead service's id to another program.
         record = second.home / "run/postgres.json"

@@ -6,7 +6,6 @@ import sys
 from datetime import datetime
 
 import psutil
-import psycopg
 import pytest
 
 from hexlake.services.home import Home
@@ -166,20 +165,14 @@ def test_each_step_of_maintain_runs_although_another_fails(lake):
 
 
 def test_restarts_leave_no_connections_to_the_catalog(lake, stream):
-    def connections():
-        password = Home(lake.home).secrets.catalog_password
-        address = f"postgresql://hexlake:{password}@127.0.0.1:{lake.port('postgres')}/hexlake"
-        with psycopg.connect(address) as catalog:
-            idle = "select count(*) from pg_stat_activity where state = 'idle'"
-            return catalog.execute(idle).fetchone()[0]
-
+    idle = "select count(*) from pg_stat_activity where state = 'idle'"
     counts = []
     for _ in range(4):
         stream.start()
         lake.run("stream", "stop")
-        counts.append(connections())
-    # Each of Flink's three processes may open the second of its two later.
-    assert counts[-1] <= counts[0] + 3
+        counts.append(lake.ask_catalog(idle))
+    # Each of Flink's three pools and Trino's two may open its second connection later.
+    assert counts[-1] <= counts[0] + 5
 
 
 HOLDER = """

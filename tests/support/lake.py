@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 import pytest
 import trino
 
@@ -21,6 +22,7 @@ from hexlake.config.project import Project
 from hexlake.config.settings import Settings
 from hexlake.lake.jobs import job_statements
 from hexlake.lake.schema import Schema
+from hexlake.services.home import Home
 from hexlake.services.stack import Stack
 from hexlake.workflows.scripts import script_values
 from support.oracle import FEATURES, Event
@@ -130,6 +132,13 @@ class Lake:
     def scalar(self, sql):
         [(value,)] = self.query(sql)
         return value
+
+    def ask_catalog(self, sql):
+        """One value from the catalog's PostgreSQL."""
+        password = Home(self.home).secrets.catalog_password
+        address = f"postgresql://hexlake:{password}@127.0.0.1:{self.port('postgres')}/hexlake"
+        with psycopg.connect(address) as catalog:
+            return catalog.execute(sql).fetchone()[0]
 
     def features(self, where="true", table="features"):
         """In the shape that the oracle gives. Fails on a duplicate key."""

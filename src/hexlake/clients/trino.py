@@ -24,6 +24,9 @@ _SECONDS_TO_FIND_NODES = 20
 _NO_NODES = "nodes is empty"
 _QUEUED_MILLIS_UNMENTIONED = 2000
 
+# Iceberg's pool of connections says only this when it cannot connect again.
+_CATALOG_DOWN = "Cannot cast org.postgresql.util.PSQLException"
+
 
 class Trino:
     def __init__(
@@ -107,6 +110,8 @@ def _explained(statement: Statement, cursor: dbapi.Cursor, advice: str) -> Itera
         message = (
             re.sub(r"^line \d+:\d+: ", "", error.message) if statement.origin else error.message
         )
+        if message.startswith(_CATALOG_DOWN):
+            message = f"the catalog's PostgreSQL does not answer. {advice}"
         raise statement.failure(f"Trino: {message}", line, repr(error.failure_info)) from error
     except (exceptions.Error, exceptions.HttpError, requests.RequestException) as error:
         message = f"Trino did not answer as expected: {_cause(error)}. {advice}"

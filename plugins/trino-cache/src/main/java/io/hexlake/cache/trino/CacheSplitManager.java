@@ -74,7 +74,10 @@ final class CacheSplitManager implements ConnectorSplitManager {
       return new PlacedSplits(source, name, partition -> limit > 0);
     }
     Table current =
-        HexlakeTables.of(transactions.get(transaction, session.getIdentity()), session, table);
+        HexlakeTables.of(
+            transactions.get(transaction, session.getIdentity()),
+            session,
+            table.getSchemaTableName());
     return new PlacedSplits(source, name, newest.of(current, limit)::contains);
   }
 

@@ -15,6 +15,7 @@ import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.plugin.iceberg.IcebergConnector;
 import io.trino.plugin.iceberg.IcebergConnectorFactory;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
+import io.trino.plugin.iceberg.IcebergMetadata;
 import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
 import io.trino.plugin.iceberg.IcebergTransactionManager;
 import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
@@ -22,6 +23,10 @@ import io.trino.spi.NodeManager;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorFactory;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -31,11 +36,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 
 /**
- * Trino's own Iceberg connector with two parts wrapped. The coordinator's split manager decides
+ * Trino's own Iceberg connector with some parts wrapped. The coordinator's split manager decides
  * what is cached and where, and writes that on each split. A worker's file system follows it.
  */
 final class CachedIcebergFactory implements ConnectorFactory {
@@ -49,6 +54,7 @@ final class CachedIcebergFactory implements ConnectorFactory {
     Versions.checkStrictSpiVersionMatch(context, new IcebergConnectorFactory());
     Map<String, String> properties = new HashMap<>(config);
     CacheSettings settings = CacheSettings.takeFrom(properties);
+    boolean isJdbc = "jdbc".equalsIgnoreCase(properties.get("iceberg.catalog.type"));
     IcebergConnector iceberg =
         (IcebergConnector)
             IcebergConnectorFactory.createConnector(
@@ -56,8 +62,9 @@ final class CachedIcebergFactory implements ConnectorFactory {
                 properties,
                 context,
                 binder -> binder.bind(IcebergCacheKeyProvider.class).to(MetadataKeys.class),
-                Optional.empty());
+                isJdbc ? Optional.of(JdbcTables.module()) : Optional.empty());
     Injector injector = iceberg.getInjector();
+    var transactions = injector.getInstance(IcebergTransactionManager.class);
     NodeManager nodes = context.getNodeManager();
     ClassLoader loader = getClass().getClassLoader();
 
@@ -71,12 +78,7 @@ final class CachedIcebergFactory implements ConnectorFactory {
         new Placement(settings.replicas(), settings.virtualNodes(), settings.gracePeriod(), clock);
 
     var splits =
-        new CacheSplitManager(
-            iceberg.getSplitManager(),
-            injector.getInstance(IcebergTransactionManager.class),
-            nodes,
-            filter,
-            placement);
+        new CacheSplitManager(iceberg.getSplitManager(), transactions, nodes, filter, placement);
     var readers =
         new IcebergPageSourceProviderFactory(
             new CacheFileSystems(
@@ -92,17 +94,29 @@ final class CachedIcebergFactory implements ConnectorFactory {
     tables.add(FigureTables.byTable(nodes, figures));
     tables.add(FigureTables.byNode(nodes, settings, pages, filter));
 
+    KeptListings listings = new KeptListings();
+
     return forwarding(
+        Connector.class,
         iceberg,
         Map.of(
+            "getMetadata",
+            arguments -> {
+              var session = (ConnectorSession) arguments[0];
+              var transaction = (ConnectorTransactionHandle) arguments[1];
+              return withListings(
+                  iceberg.getMetadata(session, transaction),
+                  transactions.get(transaction, session.getIdentity()),
+                  listings);
+            },
             "getSplitManager",
-            () -> new ClassLoaderSafeConnectorSplitManager(splits, loader),
+            none -> new ClassLoaderSafeConnectorSplitManager(splits, loader),
             "getPageSourceProviderFactory",
-            () -> new ClassLoaderSafeConnectorPageSourceProviderFactory(readers, loader),
+            none -> new ClassLoaderSafeConnectorPageSourceProviderFactory(readers, loader),
             "getSystemTables",
-            () -> tables,
+            none -> tables,
             "shutdown",
-            () -> {
+            none -> {
               iceberg.shutdown();
               pages.close();
               figures.close();
@@ -110,19 +124,34 @@ final class CachedIcebergFactory implements ConnectorFactory {
             }));
   }
 
-  /** A connector that is the given one, except for some methods without parameters. */
-  private static Connector forwarding(Connector connector, Map<String, Supplier<?>> overrides) {
+  private static ConnectorMetadata withListings(
+      ConnectorMetadata metadata, IcebergMetadata query, KeptListings listings) {
+    return forwarding(
+        ConnectorMetadata.class,
+        metadata,
+        Map.of(
+            "getSystemTable",
+            arguments -> {
+              var session = (ConnectorSession) arguments[0];
+              return metadata
+                  .getSystemTable(session, (SchemaTableName) arguments[1])
+                  .map(table -> listings.inPlaceOf(table, query, session));
+            }));
+  }
+
+  /** An object that is the given one, except for the methods that are named. */
+  private static <T> T forwarding(
+      Class<T> type, T target, Map<String, Function<Object[], Object>> overrides) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          Supplier<?> override = overrides.get(method.getName());
+          Function<Object[], Object> override = overrides.get(method.getName());
           try {
-            return override == null ? method.invoke(connector, arguments) : override.get();
+            return override == null ? method.invoke(target, arguments) : override.apply(arguments);
           } catch (InvocationTargetException e) {
             throw e.getCause();
           }
         };
-    return (Connector)
-        Proxy.newProxyInstance(
-            CachedIcebergFactory.class.getClassLoader(), new Class<?>[] {Connector.class}, handler);
+    ClassLoader loader = CachedIcebergFactory.class.getClassLoader();
+    return type.cast(Proxy.newProxyInstance(loader, new Class<?>[] {type}, handler));
   }
 }

@@ -1,6 +1,7 @@
 package io.trino.plugin.iceberg;
 
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.Table;
 
 /** In Trino's package, because the table that a query has loaded is visible only there. */
@@ -8,7 +9,7 @@ public final class HexlakeTables {
   private HexlakeTables() {}
 
   public static Table of(
-      IcebergMetadata metadata, ConnectorSession session, IcebergTableHandle table) {
-    return metadata.getIcebergTable(session, table.getSchemaTableName());
+      IcebergMetadata metadata, ConnectorSession session, SchemaTableName table) {
+    return metadata.getIcebergTable(session, table);
   }
 }
