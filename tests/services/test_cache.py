@@ -8,6 +8,8 @@ import httpx
 import pytest
 
 from support.cache import figures, set_filter, sources
+from support.city import traffic
+from support.oracle import at
 
 
 @pytest.fixture
@@ -59,6 +61,29 @@ def test_the_newest_partitions_are_cached_and_roll_forward(lake):
     assert bean.json() == figures(lake, "trips")["trino"][0] > 0
 
 
+def test_queries_share_their_logins_to_the_catalog_and_see_a_table_made_anew(lake):
+    logins = "select sessions from pg_stat_database where datname = 'hexlake'"
+    before = lake.ask_catalog(logins)
+    assert {lake.scalar("select count(*) from trips") for _ in range(20)} == {4000}
+    assert lake.ask_catalog(logins) - before < 10
+    lake.query("drop table trips")
+    lake.query("create table trips as select 'new' as word")
+    assert lake.query("select * from trips") == [("new",)]
+
+
+def test_the_listings_of_a_table_follow_each_commit(lake):
+    def listed():
+        sums = 'select count(*), sum(record_count) from "trips${}" where record_count > 0'
+        return [lake.query(sums.format(each))[0] for each in ("files", "partitions", "files")]
+
+    assert listed() == [(4, 4000)] * 3
+    add_day(lake, 4)
+    assert listed() == [(5, 5000), (4, 5000), (5, 5000)]
+    assert lake.scalar('select count(*) from "trips$partitions" where record_count > 1000') == 1
+    lake.query("alter table trips add column fare real")
+    assert lake.query('select distinct data.fare.max from "trips$partitions"') == [(None,)]
+
+
 def test_without_a_time_the_partitions_written_last_are_cached(lake):
     lake.query("create table zones (city varchar, n bigint) with (partitioning = array['city'])")
     for city in "bca":
@@ -100,3 +125,15 @@ def test_advice_takes_a_table_that_is_read_again_and_not_one_that_is_scanned_onc
     advised = {each["name"]: each["tables"] for each in json.loads(path.read_text())["databases"]}
     assert [table["name"] for table in advised[lake.schema]] == ["trips"]
     assert read_day(lake, 1) == {"storage"}
+
+
+@pytest.mark.slow
+def test_maintain_puts_the_advice_in_force_only_while_the_setting_asks(lake):
+    lake.run("load", lake.write("events.csv", traffic(1, at("10:00"), 2, 9)), "--side", "demand")
+    path = set_filter(lake)
+    own = path.read_text()
+    assert [read_day(lake, 1), read_day(lake, 1)] == [{"bypass"}, {"bypass"}]
+    lake.run("maintain", HEXLAKE_FOLLOW_CACHE_ADVICE="true")
+    assert [read_day(lake, 1), read_day(lake, 1)] == [{"storage"}, {"cache"}]
+    lake.run("cache", "status")
+    assert (read_day(lake, 1), path.read_text()) == ({"bypass"}, own)

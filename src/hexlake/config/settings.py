@@ -171,6 +171,7 @@ class Settings:
     keep_snapshots: Duration = "1h"
     keep_orphans: Duration = "1d"
     least_free_megabytes: Annotated[WholeNumber, Field(ge=0)] = 500
+    follow_cache_advice: bool = False
     time_to_live: Annotated[Duration, AfterValidator(_check_time_to_live)] = "5min"
     silent_minutes: Annotated[WholeNumber, Field(ge=1, le=limits.LONGEST_WINDOW)] = 3
     late_tolerance: Annotated[float, BeforeValidator(_refuse_boolean), Field(ge=0, le=1)] = 0.05

@@ -67,6 +67,9 @@ class Home:
         """Exists once the running services have computed features, and so loaded their classes."""
         return self.path / "has-worked"
 
+    def advised_cache_filter(self) -> Path:
+        return self.path / "advised-cache-filter.json"
+
     def lock(self, name: str) -> Path:
         return self.path / "locks" / f"{name}.lock"
 

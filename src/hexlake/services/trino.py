@@ -60,6 +60,9 @@ class TrinoNode(Service):
     def follow_project(self) -> None:
         """Through a link, so that another project folder's filter needs no restart either."""
         link, target = self.home.path / _FILTER, self.project.path(f"catalogs/{_FILTER}")
+        advised = self.home.advised_cache_filter()
+        if self.project.settings.follow_cache_advice and advised.exists():
+            target = advised
         if not link.is_symlink() or link.readlink() != target:
             link.unlink(missing_ok=True)
             link.symlink_to(target)

@@ -1,12 +1,14 @@
-"""Reads the figures of Trino's cache, and advises a filter."""
+"""Reads the figures of Trino's cache, and advises a filter or follows that advice."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from hexlake.base.errors import HexlakeError
+from hexlake.base.files import write_json
 from hexlake.lake.schema import Schema
 from hexlake.services import cache_advice
 from hexlake.services.stack import Stack
+from hexlake.services.trino import COORDINATOR
 
 
 @dataclass(frozen=True)
@@ -54,3 +56,17 @@ def read_figures(stack: Stack) -> CacheFigures:
         if n["filter_problem"]
     ]
     return CacheFigures(tables, workers, problems)
+
+
+def follow_advice(stack: Stack) -> None:
+    """The filter stays as it is while there is nothing to advise, as after Trino's restart."""
+    if stack.endpoints.is_own(COORDINATOR):
+        raise HexlakeError(
+            "follow_cache_advice cannot reach the filter of your own Trino. Remove the setting, "
+            "and copy what `hexlake cache advise` prints to its coordinator."
+        )
+    figures = read_figures(stack)
+    advice = cache_advice.advise(figures.tables, figures.capacity_bytes)
+    if advice["databases"]:
+        write_json(stack.home.advised_cache_filter(), advice)
+        stack.up({"trino"})  # which links the filter

@@ -24,6 +24,7 @@ from hexlake.maintenance.tables import own_tables
 from hexlake.services import disk
 from hexlake.services.namespace_policy import in_force
 from hexlake.services.stack import Stack
+from hexlake.workflows.cache import follow_advice
 from hexlake.workflows.opening import existing_schema, prepare, unprepared_writer
 
 # Long enough for a command that waits for the schema to get its turn.
@@ -47,7 +48,9 @@ def maintain(stack: Stack, report: Report) -> None:
     with unprepared_writer(stack) as writer:
         writer.schema.require()
         round_ = _Round(writer, report)
-        # The first four steps take the service area from the settings.
+        if stack.project.settings.follow_cache_advice:
+            round_.attempt(follow_advice, stack)
+        # These four steps take the service area from the settings.
         if round_.attempt(prepare, writer, "adopt_unless_unset", create=False):
             for work in (round_.backfill, round_.roll_up, round_.apply_retention, round_.compact):
                 round_.attempt(work)
