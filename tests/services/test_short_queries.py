@@ -7,7 +7,7 @@ import pytest
 
 from hexlake.base.errors import HexlakeError
 from support.lake import wait_for
-from support.queries import client, overview
+from support.queries import client, jcmd, overview
 
 SLOW_QUERY = "SELECT COUNT(*) FROM default_catalog.default_database.endless"
 
@@ -40,6 +40,18 @@ def test_a_repeated_query_follows_commits_the_session_and_the_clock(lake):
         assert flink.run(total) == [(3, True)]
         assert flink.run(f"CREATE TEMPORARY VIEW growing AS SELECT 7 AS n; {total}") == [(7, True)]
         assert flink.run("SELECT CURRENT_TIMESTAMP") != flink.run("SELECT CURRENT_TIMESTAMP")
+
+
+def test_a_repeated_query_compiles_nothing_on_the_task_manager(lake):
+    def generated_classes():
+        return jcmd(lake, "query-taskmanager", "VM.class_hierarchy").count("BatchExecCalc$")
+
+    with client(lake) as flink:
+        query = f"SELECT 2 * n FROM {lake.schema}.numbers WHERE n * n = 49"
+        assert flink.run(query) == [(14,)]
+        before = generated_classes()
+        assert [flink.run(query) for _ in range(3)] == [[(14,)]] * 3
+    assert 0 < generated_classes() <= before
 
 
 @pytest.mark.slow

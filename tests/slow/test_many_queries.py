@@ -1,16 +1,12 @@
 """Nothing piles up in the short-query cluster."""
 
-import json
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import psutil
 import pytest
 
 from support.lake import wait_for
-from support.queries import client
+from support.queries import client, jcmd
 
 pytestmark = pytest.mark.slow
 
@@ -20,19 +16,15 @@ TIMERS = re.compile(r"(\d+) +\d+ +\S*ScheduledFutureTask|(\d+) +\d+ +\S*Schedule
 
 def levels(lake, service):
     """After a full collection."""
-    process = psutil.Process(json.loads((lake.home / f"run/{service}.json").read_text())["pid"])
-
-    def jcmd(command):
-        program = Path(process.exe()).with_name("jcmd")
-        return subprocess.check_output([program, str(process.pid), command], text=True)
-
-    histogram = jcmd("GC.class_histogram")
+    histogram, heap = (
+        jcmd(lake, service, f"GC.{each}") for each in ("class_histogram", "heap_info")
+    )
     return {
         "heap": int(histogram.split()[-1]),
         "timers": sum(int(a or b) for a, b in TIMERS.findall(histogram)),
         "results": sum(map(int, re.findall(r"(\d+) +\d+ +\S*\.JobResult\n", histogram))),
-        "threads": process.num_threads(),
-        "metaspace": 1024 * int(re.search(r"Metaspace +used (\d+)K", jcmd("GC.heap_info"))[1]),
+        "threads": lake.processes(service)[0].num_threads(),
+        "metaspace": 1024 * int(re.search(r"Metaspace +used (\d+)K", heap)[1]),
     }
 
 

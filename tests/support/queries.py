@@ -1,6 +1,8 @@
 """Talks to the short-query gateway as any client would."""
 
+import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 
@@ -44,3 +46,9 @@ def client(lake):
 def overview(lake):
     url = f"http://127.0.0.1:{lake.port('query-jobmanager')}/overview"
     return httpx.get(url, trust_env=False).json()
+
+
+def jcmd(lake, service, command):
+    process = lake.processes(service)[0]
+    program = Path(process.exe()).with_name("jcmd")
+    return subprocess.check_output([program, str(process.pid), command], text=True)

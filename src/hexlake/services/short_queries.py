@@ -32,13 +32,17 @@ _SECONDS_TO_SEE_SLOTS = 0.5
 def query_services(around: Surroundings) -> list[Service]:
     return [
         QueryJobManager("jobmanager", around, QUERIES),
-        TaskManager("taskmanager", around, QUERIES),
+        QueryTaskManager("taskmanager", around, QUERIES),
         QueryGateway("gateway", around, QUERIES),
     ]
 
 
 class QueryJobManager(JobManager):
     main_class = "io.hexlake.queries.jobmanager.QueryJobManager"
+
+
+class QueryTaskManager(TaskManager):
+    main_class = "io.hexlake.queries.taskmanager.QueryTaskManager"
 
 
 class QueryGateway(Gateway):
