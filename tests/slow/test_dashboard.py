@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections import Counter
+from datetime import timedelta
 
 import h3.api.basic_int as h3
 import httpx
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from support import oracle
 from support.browser import browser
+from support.city import traffic, use_area
 from support.declared import Declaration, rides, write_rides
 from support.oracle import at
 
@@ -97,30 +99,47 @@ def test_every_chart_has_the_right_rows(day, charts):
 
 def test_no_chart_reads_more_than_the_last_hour_of_features(day, charts):
     lake, _ = day
-    queries = lake.query(
-        "select query_id from system.runtime.queries where state = 'FINISHED' and user = 'bi' "
-        f"and query like '%FROM lake.{lake.schema}.%'"
-    )
-    assert len(queries) >= len(charts)
-    trino = f"http://127.0.0.1:{lake.port('trino')}/v1/query"
-    read = []
-    for (query,) in queries:
-        info = httpx.get(f"{trino}/{query}", headers={"X-Trino-User": "test"}, trust_env=False)
-        scans = set(scans_of_features(info.json()["outputStage"]))
-        operators = info.json()["queryStats"]["operatorSummaries"]
-        read.append(
-            sum(o["physicalInputPositions"] for o in operators if o.get("sourceId") in scans)
-        )
+    read = rows_read(lake, "features", f"user = 'bi' and query like '%FROM lake.{lake.schema}.%'")
+    assert len(read) >= len(charts)
     hour = "select count(*) from features where window_end >= timestamp '2024-03-01 23:00 UTC'"
     assert 0 < max(read) <= lake.scalar(hour) < lake.scalar("select count(*) from features") / 10
 
 
-def scans_of_features(stage):
-    for node, table in stage["tables"].items():
-        if table["tableName"].endswith(".features"):
+def test_the_totals_read_no_counts_of_an_earlier_month(lake):
+    use_area(lake)
+    for start in (at("10:00") - timedelta(days=40), at("10:00")):
+        lake.run("load", lake.write("events.csv", traffic(1, start, 5, 9)), "--side", "demand")
+    lake.run("dbt", "run", "--select", "+recent_totals")
+    totals = f"select sum(demand) from {lake.schema}.recent_totals"
+    march = "window_end >= timestamp '2024-03-01 00:00 UTC'"
+    assert lake.scalar(totals) == lake.scalar(f'select sum("count") from counts where {march}')
+    [read] = rows_read(lake, "packed_counts", f"query = '{totals}'")
+    assert 0 < read <= lake.scalar(f"select count(*) from packed_counts where {march}")
+
+
+def rows_read(lake, table, condition):
+    """By each finished query that meets the condition."""
+    queries = lake.query(
+        f"select query_id from system.runtime.queries where state = 'FINISHED' and {condition}"
+    )
+    trino = f"http://127.0.0.1:{lake.port('trino')}/v1/query"
+    read = []
+    for (query,) in queries:
+        info = httpx.get(f"{trino}/{query}", headers={"X-Trino-User": "test"}, trust_env=False)
+        scans = set(scans_of(table, info.json()["outputStage"]))
+        operators = info.json()["queryStats"]["operatorSummaries"]
+        read.append(
+            sum(o["physicalInputPositions"] for o in operators if o.get("sourceId") in scans)
+        )
+    return read
+
+
+def scans_of(table, stage):
+    for node, scanned in stage["tables"].items():
+        if scanned["tableName"].endswith(f".{table}"):
             yield node
     for inner in stage["subStages"]:
-        yield from scans_of_features(inner)
+        yield from scans_of(table, inner)
 
 
 def test_the_file_for_another_superset_is_what_ours_imported(day, charts):

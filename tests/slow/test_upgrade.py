@@ -95,6 +95,9 @@ def fill_the_past(lake):
     # An edit that changes no value, in a file of the feature statements.
     edited = lake.folder / "sql/pipeline/features/1_minute_counts.sql"
     edited.write_text(f"-- Ours.\n{edited.read_text()}")
+    # dbt builds nothing at all if a model names a source that this file lacks.
+    sources = lake.folder / "sql/dbt/models/sources.yml"
+    sources.write_text(f"# Ours.\n{sources.read_text()}")
     lake.run("load", lake.write("demand.csv", LOADED + REJECTED), "--side", "demand")
     lake.run("maintain")
     lake.run("load", lake.write("supply.csv", A_YEAR_APART), "--side", "supply")
@@ -174,7 +177,8 @@ def test_a_stopped_stream_goes_on_with_its_windows_in_an_updated_folder(upgraded
     lake = Lake(original.home, original.schema, tmp_path / "project")
     lake.env = original.env
     shutil.copytree(original.folder, lake.folder, ignore=shutil.ignore_patterns("home"))
-    assert lake.run("init", ".", "--update").stdout.count("Merge") == 1
+    assert lake.run("init", ".", "--update").stdout.count("Merge") == 2
+    (lake.folder / "sql/dbt/models/sources.yml.new").unlink()
     step = lake.folder / "sql/pipeline/features/1_minute_counts.sql"
     newer = step.with_suffix(".sql.new")
     assert step.read_text().startswith("-- Ours")

@@ -19,18 +19,12 @@ sources:
         description: Iceberg's own summary of `features`.
         identifier: features$partitions
         quoting: {identifier: true}
-      - name: counts
-        description: The counts of each minute, side, product and cell.
       - name: rejected_events
         description: Every record that was read and is no event.
       - name: coverage
         description: The minutes whose features are stored, and whether they are stale.
       - name: loaded_minutes
         description: The minutes that lie in the span of a load.
-      - name: unknown_windows
-        description: The windows that may lack records which Kafka lost.
-      - name: counts_only_hours
-        description: The hours that have counts, and are meant to have no feature rows.
       - name: window_log
         description: What the features of each minute were computed from.
       - name: expired_hours

@@ -39,7 +39,8 @@ _VIEWS = (
     ("event_minutes", "feature_counts", "loaded_spans", "counts_only_hours", "area_text", "counts"),
     ("minute_status", "loaded_minutes", "lost_minutes"),
     ("window_status", "features_on_demand", "unknown_windows"),
-    ("coverage", "minute_spans"),
+    ("covered_windows", "minute_spans"),
+    ("coverage",),
     ("bucket_status",),
 )
 

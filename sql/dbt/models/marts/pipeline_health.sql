@@ -4,7 +4,7 @@ WITH minutes AS (
     SELECT
         *,
         window_end > MAX(window_end) OVER (PARTITION BY side) - INTERVAL '1' HOUR AS is_recent
-    FROM {{ source('lake', 'coverage') }}
+    FROM {{ source('lake', 'covered_windows') }}
 ),
 
 covered AS (

@@ -1,11 +1,15 @@
+-- Trino plans and runs a view anew wherever it is named, so this names each of its sources once.
 WITH known AS (
-    SELECT * FROM {{ ref('known_minutes') }}
+    SELECT
+        *,
+        MAX(window_end) OVER () - INTERVAL '{{ var("recent_hours") }}' HOUR AS since
+    FROM {{ ref('known_minutes') }}
     WHERE side IN ('demand', 'supply')
 ),
 
 recent AS (
-    SELECT MAX(window_end) - INTERVAL '{{ var("recent_hours") }}' HOUR AS since
-    FROM known
+    SELECT * FROM known
+    WHERE window_end > since
 ),
 
 totals AS (
@@ -15,20 +19,19 @@ totals AS (
         product,
         SUM("count") AS total
     FROM {{ source('lake', 'counts') }}
-    WHERE side IN ('demand', 'supply') AND window_end > (SELECT since FROM recent)
     GROUP BY window_end, side, product
 ),
 
--- One row for each side's minute, so that the counts are read only once.
+-- With the minutes on the right, the scan of the counts waits for them and skips older files.
+-- noqa: disable=CV08
 minutes AS (
     SELECT
-        known.window_end,
-        known.side,
+        recent.window_end,
+        recent.side,
         MAP_AGG(totals.product, totals.total) AS by_product
-    FROM known
-    LEFT JOIN totals ON known.window_end = totals.window_end AND known.side = totals.side
-    WHERE known.window_end > (SELECT since FROM recent)
-    GROUP BY known.window_end, known.side
+    FROM totals
+    RIGHT JOIN recent ON totals.window_end = recent.window_end AND totals.side = recent.side
+    GROUP BY recent.window_end, recent.side
 ),
 
 paired AS (

@@ -1,11 +1,11 @@
 unit_tests:
   - name: any_pairs_with_every_product_and_an_unknown_side_is_not_zero
     model: cell_balance
-    overrides:
+    overrides: &one_feature
       vars: {balance_feature: ring0_1min}
       macros:
         feature_set: {rings: [1, 4], windows: [5, 60], sides: [demand, supply], measures: [], unknown: []}
-    given:
+    given: &three_minutes
       # As SQL, because the schema need not have this column.
       - input: source('lake', 'features')
         format: sql
@@ -39,6 +39,16 @@ unit_tests:
         - {product: van, hex_id: 8928308280fffff, area_name: Bay, demand: 0, supply: 4, ratio: 0}
         - {product: van, hex_id: 8928308280bffff, area_name: Bay, demand: 1, supply: 0, ratio: null}
         - {product: car, hex_id: 8928308280fffff, area_name: Bay, demand: 3, supply: null, ratio: null}
+
+  - name: the_latest_minute_is_the_newest_of_both_sides
+    model: latest_minute
+    overrides: *one_feature
+    given: *three_minutes
+    expect:
+      rows:
+        - {product: car, hex_id: 8928308280fffff, area_name: Bay, demand: 6, supply: 4, ratio: 1.5}
+        - {product: van, hex_id: 8928308280fffff, area_name: Bay, demand: 0, supply: 4, ratio: 0}
+        - {product: van, hex_id: 8928308280bffff, area_name: Bay, demand: 1, supply: 0, ratio: null}
 
   - name: totals_pair_any_with_every_product_and_end_with_the_newest_minute
     model: recent_totals
