@@ -56,6 +56,8 @@ def test_lookups_and_training_follow_a_stream(lake, stream):
         feed_until(6)
         assert_serves(reader, demand, start + 6 * MINUTE)
         assert_serves(reader, supply, start + 6 * MINUTE, "supply", stored="any")
+        # After a task has ended, Flink may take failed ones for ended too.
+        assert [job["tasks"]["finished"] for job in lake.running_jobs()] == [0, 0]
         assert set(reader.lookup(CENTRE, "gone").demand.values.values()) == {0}
         for place, product in ((CENTRE, "rocket"), (CENTRE, "'; --\0"), ((48.9, 2.35), "van")):
             found = reader.lookup(place, product)

@@ -26,6 +26,17 @@ CREATE TEMPORARY TABLE default_catalog.default_database.minute_parts (
     ${catalog_options}
 );
 
+-- One row, from a source that never ends. Once any task of a job has ended, as that of VALUES
+-- would, a checkpoint takes the tasks that wait for a restart for ended too, and they stay so.
+CREATE TEMPORARY VIEW at_start AS
+SELECT resolution
+FROM schema_info /*+ OPTIONS(
+    'streaming' = 'true',
+    'starting-strategy' = 'TABLE_SCAN_THEN_INCREMENTAL',
+    'monitor-interval' = '3650d'
+) */
+WHERE resolution >= 0;
+
 -- No counts have a digest of -1. They cannot stand in for a project's own feature SQL, nor for a
 -- side's first minute, which may be stale.
 CREATE TEMPORARY VIEW due_minutes AS
@@ -37,11 +48,7 @@ FROM (
     FROM new_windows
     WHERE row_count > 0
     UNION ALL
-    SELECT side, `minute`, -1, 0
-    FROM (
-        VALUES
-            (CAST('${firsts.side}' AS STRING), ${firsts.minute})
-    ) AS firsts (side, `minute`)
+    SELECT CAST('${firsts.side}' AS STRING), ${firsts.minute}, -1, 0 FROM at_start
 ) AS minutes
 WHERE 60 * CAST(`minute` AS BIGINT) >= UNIX_TIMESTAMP() - ${ttl_seconds};
 
