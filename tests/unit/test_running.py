@@ -55,6 +55,15 @@ def test_patience_begins_anew_with_an_answer_or_a_new_process():
     assert patience.has_run_out("trino", is_well=False, state=2)
 
 
+def test_patience_counts_the_time_that_the_first_look_has_waited():
+    clock = Clock()
+    patience = Patience(20, clock)
+    clock.now = 5
+    assert not patience.has_run_out("trino", is_well=False, asked_at=0)
+    clock.now = 20
+    assert patience.has_run_out("trino", is_well=False, asked_at=15)
+
+
 def stream(state="running", clock="wall", through="10:00", checkpoint="10:00"):
     sides = {"demand": SideHealth("topic", complete_through=at(through))}
     return StreamHealth(state, clock, sides, last_checkpoint=at(checkpoint))

@@ -5,7 +5,6 @@ from concurrent.futures import Future
 from functools import partial
 from threading import Thread
 
-from hexlake.base.errors import HexlakeError
 from hexlake.config.endpoints import ONLINE
 from hexlake.config.own_services import read_secret
 from hexlake.map.live import LiveMap
@@ -48,7 +47,7 @@ def serve_beside(stack: Stack) -> str:
     def run() -> None:
         try:
             serve(stack, "127.0.0.1", choose_port(_USUAL_PORT, []), listening.set_result)
-        except HexlakeError as error:
+        except BaseException as error:  # whatever it is, or the caller would wait for ever
             listening.set_exception(error)
 
     Thread(target=run, daemon=True).start()

@@ -6,6 +6,7 @@ All three take the schema's lock, so one command runs at a time.
 import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from threading import Event
 from typing import Any
 
 from hexlake.config.project import Project
@@ -55,15 +56,20 @@ class JobKeeper:
         #: What the command starts. None for a round of `maintain`.
         self._starting: _Job | None = None
         self._lacks_room = False
+        self._misses_no_job = Event()
         last = last_good_round(Stack(project))
         waited = (datetime.now(UTC) - last).total_seconds() if last else 0
         self._round_due = time.monotonic() + self._interval - waited
 
     def look(self) -> None:
+        self._misses_no_job.clear()
         schema = Schema(Stack(self._project))
         self._follow_command()
         self._follow_disk(schema)
-        due = [job for job in self._jobs if self._is_missing(schema, job) and job.backoff.is_due()]
+        missing = [job for job in self._jobs if self._is_missing(schema, job)]
+        if not missing and not (self._command and self._starting):
+            self._misses_no_job.set()
+        due = [job for job in missing if job.backoff.is_due()]
         is_urgent = any(job.backoff.attempts < _URGENT_ATTEMPTS for job in due)
         if is_urgent and self._command and not self._starting:
             log(f"maintain is interrupted, so that the {due[0].name} can start.")
@@ -80,6 +86,10 @@ class JobKeeper:
             log(f"The {job.name} is not running, so it is started.")
             self._command = Command(self._project, job.command, "start", "--unless-stopped")
             self._metrics.note_start(job.name)
+
+    def await_jobs(self, seconds: float) -> None:
+        """Until each job that should run does, but no longer than that."""
+        self._misses_no_job.wait(seconds)
 
     def end(self) -> None:
         """Stops both jobs, but sets no hold, so that the next `run` resumes them."""

@@ -74,11 +74,16 @@ class Patience:
         self._seconds, self._clock = seconds, clock
         self._wrong: dict[object, tuple[object, float]] = {}
 
-    def has_run_out(self, name: object, *, is_well: bool, state: object = None) -> bool:
-        """Another `state`, such as the id of a new process, begins the wait anew."""
+    def has_run_out(
+        self, name: object, *, is_well: bool, state: object = None, asked_at: float | None = None
+    ) -> bool:
+        """Another `state`, such as the id of a new process, begins the wait anew.
+
+        With `asked_at`, the time that the look itself has waited counts too.
+        """
         if is_well:
             self._wrong.pop(name, None)
             return False
         if name not in self._wrong or self._wrong[name][0] != state:
-            self._wrong[name] = state, self._clock()
+            self._wrong[name] = state, self._clock() if asked_at is None else asked_at
         return self._clock() - self._wrong[name][1] >= self._seconds

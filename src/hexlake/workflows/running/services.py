@@ -1,5 +1,7 @@
 """Keeps the local services going: one look kills what hangs, and another starts what is dead."""
 
+import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 from hexlake.config.endpoints import ONLINE
@@ -20,21 +22,28 @@ _SECONDS_WITHOUT_HEALTH = 180
 class ServiceKeeper:
     def __init__(self, project: Project, metrics: Metrics) -> None:
         self._project, self._metrics = project, metrics
-        self._backoff = Backoff()
+
+        #: By service, so that one's deaths do not make another wait.
+        self._backoffs: dict[str, Backoff] = defaultdict(Backoff)
         self._for_answer = Patience(_SECONDS_WITHOUT_ANSWER)
         self._for_health = Patience(_SECONDS_WITHOUT_HEALTH)
 
     def start_dead(self) -> None:
         stack = Stack(self._project)
         groups = wanted_groups(stack)
-        processes = [stack.process(service.name) for service in _among(stack, groups)]
-        if all(each.record and each.record.ready and each.is_alive() for each in processes):
-            self._backoff.note_health()
-        elif self._backoff.is_due():
+        dead = []
+        for service in _among(stack, groups):
+            process, backoff = stack.process(service.name), self._backoffs[service.name]
+            if process.record and process.record.ready and process.is_alive():
+                backoff.note_health()
+            else:
+                dead.append(backoff)
+        if any(backoff.is_due() for backoff in dead):
             try:
                 stack.up(groups)
             finally:
-                self._backoff.note_attempt()
+                for backoff in dead:
+                    backoff.note_attempt()
 
     def kill_hung(self) -> None:
         """Apart from `start_dead`, which may be waiting for the very service that hangs."""
@@ -50,10 +59,13 @@ class ServiceKeeper:
             self._metrics.note_service(name, None, is_up=False)
             return
         pid, is_ready = process.record.pid, process.record.ready
+        asked_at = time.monotonic()
         answers = is_ready and service.answers()
         is_healthy = answers and service.is_healthy()
         self._metrics.note_service(name, pid, is_up=is_healthy)
-        is_silent = self._for_answer.has_run_out(name, is_well=answers or not is_ready, state=pid)
+        is_silent = self._for_answer.has_run_out(
+            name, is_well=answers or not is_ready, state=pid, asked_at=asked_at
+        )
         if self._for_health.has_run_out(name, is_well=is_healthy, state=pid) or is_silent:
             log(f"{name} hangs, so it is killed and started again.")
             process.kill()

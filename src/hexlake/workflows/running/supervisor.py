@@ -19,6 +19,9 @@ from hexlake.workflows.running.routine import Routine, log
 from hexlake.workflows.running.server import ServerKeeper
 from hexlake.workflows.running.services import ServiceKeeper
 
+# A reading of the lake would take the cores from the jobs that are being started.
+_SECONDS_LEFT_TO_A_RECOVERY = 120
+
 
 @dataclass(frozen=True)
 class Addresses:
@@ -40,6 +43,11 @@ def run(stack: Stack, addresses: Addresses, interval: timedelta) -> None:
         services = ServiceKeeper(project, metrics)
         jobs = JobKeeper(project, metrics, interval)
         server = ServerKeeper(project, metrics, host, addresses.port)
+
+        def read_lake() -> None:
+            jobs.await_jobs(_SECONDS_LEFT_TO_A_RECOVERY)
+            metrics.read_lake()
+
         # The services are kept until the stream has its savepoint.
         ending.callback(Routine(services.kill_hung, 3).end)
         ending.callback(Routine(services.start_dead, 1).end)
@@ -48,7 +56,7 @@ def run(stack: Stack, addresses: Addresses, interval: timedelta) -> None:
         ending.callback(jobs.end)
         ending.callback(Routine(jobs.look, 2).end)
         ending.callback(Routine(metrics.read_store, 15).end, wait=False)
-        ending.callback(Routine(metrics.read_lake, SECONDS_BETWEEN_READINGS).end, wait=False)
+        ending.callback(Routine(read_lake, SECONDS_BETWEEN_READINGS).end, wait=False)
         with suppress(KeyboardInterrupt):
             while True:
                 signal.pause()
