@@ -8,14 +8,16 @@ from typing import NamedTuple
 import httpx
 
 from bench.support import cities
-from bench.support.feeding import FIRST_MINUTE, close_minutes, sender_for
+from bench.support.feeding import FIRST_MINUTE, checkpoint_through, close_minutes, sender_for
 from bench.support.harness import Bench
-from bench.support.meters import FEATURES_COMMITTER, Operators, live_heap_bytes
+from bench.support.meters import live_heap_bytes
 from hexlake.base.console import say
-from hexlake.lake.live_jobs import active_stream
 
 _CELLS = 19
 _WITH_HEAP = ("taskmanager-1", "jobmanager", "gateway", "trino")
+
+# In the two tenths that are compared. One `status` may take a third longer than the next.
+_STATUS_SAMPLES = 9
 
 
 class Tenth(NamedTuple):
@@ -33,18 +35,27 @@ def tenths(bench: Bench, days: float, minutes_per_commit: int, count: int = 10) 
     sender, partitions = sender_for(bench)
     bench.run("stream", "start", "--clock", "data")
     minute, found = FIRST_MINUTE, []
+
+    def commit() -> float:
+        nonlocal minute
+        for each in range(minute, minute := minute + minutes_per_commit):
+            for _, message in cities.events(load, each, per_actor=1):
+                sender.send(message, each % len(partitions))
+        close_minutes(bench, sender, minute)
+        checkpoint_through(bench, minute)
+        return _commit_millis(bench)
+
     for number in range(1, count + 1):
-        commits = []
+        commits = [commit()]
         while minute < FIRST_MINUTE + 1440 * days * number / count:
-            for each in range(minute, minute := minute + minutes_per_commit):
-                for _, message in cities.events(load, each, per_actor=1):
-                    sender.send(message, each % len(partitions))
-            close_minutes(bench, sender, minute)
-            commits.append(_commit(bench, minute))
+            commits.append(commit())
         bench.run("maintain")
-        status = median(_status_seconds(bench) for _ in range(3 if number in (2, count) else 1))
-        found.append(Tenth(median(commits), status, *_sizes(bench)))
-        say(f"  {found[-1]}")
+        sizes, statuses = _sizes(bench), []
+        for _ in range(min(_STATUS_SAMPLES, len(commits)) if number in (2, count) else 1):
+            commit()  # as beside a real stream, nothing that Trino has kept is still the newest
+            statuses.append(_status_seconds(bench))
+        found.append(Tenth(median(commits), median(statuses), *sizes))
+        say(f"  {found[-1]}, with `status` from {min(statuses)} to {max(statuses)} s")
     bench.run("stream", "stop")
     [(events, stale)] = bench.query(
         "SELECT (SELECT COUNT(*) FROM events), COUNT_IF(is_stale) FROM coverage"
@@ -54,17 +65,9 @@ def tenths(bench: Bench, days: float, minutes_per_commit: int, count: int = 10) 
     return found
 
 
-def _commit(bench: Bench, minute: int) -> float:
-    """Commits the windows up to a minute. Returns Iceberg's own time for the commit before."""
-    schema = bench.schema()
-    cluster, operators = schema.stack.cluster(), Operators(schema.stack)
-    while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * minute:
-        time.sleep(0.1)
-    job, asked_at = (active_stream(schema) or {})["jid"], 1000 * time.time()
-    cluster.trigger_checkpoint(job)
-    while (cluster.last_checkpoint(job) or {})["trigger_timestamp"] < asked_at - 1:
-        time.sleep(0.05)
-    url = schema.stack.endpoints.url("taskmanager-1-metrics")
+def _commit_millis(bench: Bench) -> float:
+    """Iceberg's own time for the last commit that has ended."""
+    url = bench.schema().stack.endpoints.url("taskmanager-1-metrics")
     metrics = httpx.get(url, trust_env=False, timeout=120).text
     return max(map(float, re.findall(r"lastCommitDurationMs\{.*\} (\S+)", metrics)))
 

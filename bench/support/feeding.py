@@ -13,6 +13,7 @@ from bench.support import cities
 from bench.support.harness import Bench
 from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.clients.kafka import Broker, Sender
+from hexlake.lake.live_jobs import active_stream
 from hexlake.stream.topics import ensure_topic
 
 #: Where histories begin, in minutes since 1970. It is on the hour.
@@ -86,6 +87,18 @@ def close_minutes(bench: Bench, sender: Sender, until: int) -> None:
         for partition in partitions:
             each.send_heartbeat(start_of(until), partition)
         each.flush()
+
+
+def checkpoint_through(bench: Bench, minute: int) -> None:
+    """Has the stream commit its windows up to a minute that is closed."""
+    schema = bench.schema()
+    cluster, operators = schema.stack.cluster(), Operators(schema.stack)
+    while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * minute:
+        time.sleep(0.1)
+    job, asked_at = (active_stream(schema) or {})["jid"], 1000 * time.time()
+    cluster.trigger_checkpoint(job)
+    while (cluster.last_checkpoint(job) or {}).get("trigger_timestamp", 0) < asked_at - 1:
+        time.sleep(0.05)
 
 
 @contextmanager
