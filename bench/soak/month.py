@@ -5,12 +5,10 @@ import time
 from statistics import median
 from typing import NamedTuple
 
-import httpx
-
 from bench.support import cities
 from bench.support.feeding import FIRST_MINUTE, checkpoint_through, close_minutes, sender_for
 from bench.support.harness import Bench
-from bench.support.meters import live_heap_bytes
+from bench.support.meters import Operators, live_heap_bytes
 from hexlake.base.console import say
 
 _CELLS = 19
@@ -67,8 +65,7 @@ def tenths(bench: Bench, days: float, minutes_per_commit: int, count: int = 10) 
 
 def _commit_millis(bench: Bench) -> float:
     """Iceberg's own time for the last commit that has ended."""
-    url = bench.schema().stack.endpoints.url("taskmanager-1-metrics")
-    metrics = httpx.get(url, trust_env=False, timeout=120).text
+    metrics = Operators(bench.schema().stack).scrape()
     return max(map(float, re.findall(r"lastCommitDurationMs\{.*\} (\S+)", metrics)))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -20,10 +21,17 @@ class Operators:
         url = stack.endpoints.url("taskmanager-1-metrics")
         self._http = httpx.Client(base_url=url, trust_env=False, timeout=60)
 
+    def scrape(self, name: str | None = None) -> str:
+        """One metric or all. The reporter may hang up on a rare request, which is then repeated."""
+        names = {"name[]": name} if name else {}
+        with suppress(httpx.RemoteProtocolError):
+            return self._http.get("/", params=names).text
+        return self._http.get("/", params=names).text
+
     def read(self, metric: str, operator: str) -> list[float]:
         """One value for each subtask of the operators whose names match the pattern."""
         name = f"flink_taskmanager_job_task_operator_{metric}"
-        text = self._http.get("/", params={"name[]": name}).text
+        text = self.scrape(name)
         return [float(v) for v in re.findall(rf'operator_name="{operator}".*\}} (\S+)', text)]
 
     def watermark(self, operator: str) -> float:
