@@ -7,11 +7,9 @@ from itertools import cycle
 from statistics import median
 
 from bench.support import cities
-from bench.support.feeding import FIRST_MINUTE, fill, start_of
+from bench.support.feeding import FIRST_MINUTE, checkpoint_through, fill, start_of
 from bench.support.harness import Bench, chosen_size, own_stack, report
-from bench.support.meters import FEATURES_COMMITTER, Operators
 from hexlake.base.console import say
-from hexlake.lake.live_jobs import active_stream
 from hexlake.maintenance.tables import own_tables, table_sizes
 
 DAYS_KEPT = {"events": 24, "features": 24, "features_15min": 80, "features_hourly": 365}
@@ -40,18 +38,10 @@ def stream_hours(bench: Bench, city: list[cities.City], size: Size) -> None:
     only_on_request = "SET 'execution.checkpointing.interval' = '1h';\n"
     with bench.edited("sql/pipeline/stream/session.sql", "", only_on_request):
         bench.run("stream", "start", "--clock", "data")
-    schema = bench.schema()
-    cluster, operators = schema.stack.cluster(), Operators(schema.stack)
-    job_id = (active_stream(schema) or {})["jid"]
     for first in range(FIRST_MINUTE, FIRST_MINUTE + 60 * size.hours, size.minutes_per_commit):
         minutes = range(first, first + size.minutes_per_commit)
         fill(bench, city, minutes)
-        while operators.watermark(FEATURES_COMMITTER) + 1 < 60_000 * minutes.stop:
-            time.sleep(0.05)
-        last = cluster.last_checkpoint(job_id)
-        cluster.trigger_checkpoint(job_id)
-        while cluster.last_checkpoint(job_id) == last:
-            time.sleep(0.05)
+        checkpoint_through(bench, minutes.stop)
     bench.run("stream", "stop")
 
 

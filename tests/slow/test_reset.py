@@ -1,9 +1,7 @@
 """`stream reset` after a crash that left one table a commit behind another."""
 
-import json
 from contextlib import contextmanager
 
-import psycopg
 import pytest
 
 from support.city import traffic
@@ -16,9 +14,7 @@ pytestmark = pytest.mark.slow
 @contextmanager
 def commits_held_back(lake, table):
     """A commit updates the table's row in the catalog, and this holds that row's lock."""
-    password = json.loads((lake.home / "secrets.json").read_text())["catalog_password"]
-    address = f"postgresql://hexlake:{password}@127.0.0.1:{lake.port('postgres')}/hexlake"
-    with psycopg.connect(address) as catalog:
+    with lake.connect_to_catalog() as catalog:
         row = "table_namespace = %s and table_name = %s"
         catalog.execute(f"select from iceberg_tables where {row} for update", [lake.schema, table])
         yield

@@ -133,11 +133,15 @@ class Lake:
         [(value,)] = self.query(sql)
         return value
 
-    def ask_catalog(self, sql):
-        """One value from the catalog's PostgreSQL."""
+    def connect_to_catalog(self):
+        """To its PostgreSQL."""
         password = Home(self.home).secrets.catalog_password
         address = f"postgresql://hexlake:{password}@127.0.0.1:{self.port('postgres')}/hexlake"
-        with psycopg.connect(address) as catalog:
+        return psycopg.connect(address)
+
+    def ask_catalog(self, sql):
+        """For one value."""
+        with self.connect_to_catalog() as catalog:
             return catalog.execute(sql).fetchone()[0]
 
     def features(self, where="true", table="features"):
