@@ -93,6 +93,7 @@ def test_a_killed_run_takes_its_server_along_and_the_next_goes_on(lake):
     live.send()
     first = Supervisor(lake)
     live.assert_served(first)
+    first.wait_to_say("Publisher running")  # an interrupted start would take its job back
     server, jobs = first.server(), {job["jid"] for job in lake.running_jobs()}
     first.process.kill()
     wait_for(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE)

@@ -5,22 +5,23 @@ WITH files AS (
     ${files}
 ),
 
--- Two commands may summarise a file at once, and list its minutes in different orders.
-copies AS (
+marked AS (
     SELECT
-        files.file_key,
-        summaries.minutes,
-        IF(summaries.file_key IS NULL, file_path) AS unread_path,
-        IF(summaries.file_key IS NULL, CAST(first_time AS TIMESTAMP(6) WITH TIME ZONE)) AS earliest,
-        IF(summaries.file_key IS NULL, CAST(last_time AS TIMESTAMP(6) WITH TIME ZONE)) AS latest,
-        ROW_NUMBER() OVER (PARTITION BY files.file_key) AS copy_number
-    FROM file_summaries AS summaries
-    RIGHT JOIN files ON summaries.table_name = '${table}' AND summaries.file_key = files.file_key
+        *,
+        file_key NOT IN (
+            SELECT file_key FROM file_summaries
+            WHERE table_name = '${table}'
+        ) AS is_unread
+    FROM files
 ),
 
 noted AS (
-    SELECT * FROM copies
-    WHERE copy_number = 1
+    SELECT
+        file_key,
+        IF(is_unread, file_path) AS unread_path,
+        IF(is_unread, CAST(first_time AS TIMESTAMP(6) WITH TIME ZONE)) AS earliest,
+        IF(is_unread, CAST(last_time AS TIMESTAMP(6) WITH TIME ZONE)) AS latest
+    FROM marked
 ),
 
 stored AS (
@@ -47,7 +48,6 @@ parts AS (
         product,
         origin,
         DATE_TRUNC('minute', row_time) AS minute_start,
-        minutes,  -- as a key, because an aggregate would hold on to each row's whole page
         COUNT(row_time) AS row_count,
         COUNT_IF(is_late) AS late_count,
         SUM(fingerprint) AS digest,
@@ -56,7 +56,17 @@ parts AS (
         ] AS value_counts
     FROM stored
     RIGHT JOIN noted ON file_path = unread_path AND row_time >= earliest AND row_time <= latest
-    GROUP BY 1, 2, 3, 4, 5, 6
+    GROUP BY 1, 2, 3, 4, 5
+),
+
+-- Two commands may summarise a file at once, and list its minutes in different orders.
+copies AS (
+    SELECT
+        file_key AS summary_key,
+        minutes,
+        ROW_NUMBER() OVER (PARTITION BY file_key) AS copy_number
+    FROM file_summaries
+    WHERE table_name = '${table}'
 )
 
 SELECT
@@ -80,4 +90,5 @@ SELECT
             )
         ]
     END AS minutes
-FROM parts
+FROM copies
+RIGHT JOIN parts ON summary_key = file_key AND copy_number = 1

@@ -13,7 +13,8 @@ from hexlake.base.templates import Values
 from hexlake.lake.frozen_windows import FROM_COUNTS, Frozen
 from hexlake.lake.recounting import minutes_held, recount, repair_doubled
 from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import first_open_window, first_owned_window
+from hexlake.lake.stale_hours import stale_hours
+from hexlake.lake.stream_frontier import first_open_windows, first_owned_window
 from hexlake.lake.summaries import MOST_ROWS_READ, summarise
 from hexlake.lake.unknown_features import narrow
 from hexlake.lake.writer import Writer
@@ -48,7 +49,7 @@ def recompute(
     """Recomputes the stale hours that the period touches. It can be killed and run again."""
     schema = writer.schema
     summarised = in_background(summarise, schema)
-    stream_start = first_open_window(schema, side)
+    stream_start = first_open_windows(schema).get(side)
     if not even_if_fresh and (freed := narrow(schema, side, stream_start)):
         period = Period(min(period.start, freed.start), max(period.end, freed.end))
     period = period.whole_hours().until_now()
@@ -85,8 +86,7 @@ def recompute(
 def _before_stream(schema: Schema, side: str, period: Period, limit: datetime) -> Period:
     if limit >= period.end:
         return period
-    left = Period(max(period.start, limit), period.end)
-    if any(row["is_stale"] for row in schema.run("stale_hours", side=side, **left.placeholders())):
+    if stale_hours(schema, {side: period.end}, max(period.start, limit))[side].features:
         since = f" from {show_time(limit)} UTC on" if limit > Period().start else ""
         say(
             f"The stream owns the {side} hours{since}, so they stay stale for now. Run "

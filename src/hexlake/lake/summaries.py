@@ -8,6 +8,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from hexlake.base.errors import HexlakeError
@@ -24,18 +25,19 @@ _BY_OUR_SINK = re.compile(r"-by-(cell|tile)\.parquet$")
 _FOOTER_KEY = b"hexlake.rows"
 
 
-def summarise(schema: Schema, *tables: str) -> None:
-    """By default, the tables that staleness is derived from."""
+def summarise(schema: Schema, *tables: str, is_thorough: bool = False) -> None:
+    """By default, the tables that staleness is derived from.
+
+    A few small files are left to be read, unless it `is_thorough`.
+    """
+    most_rows = 0 if is_thorough else MOST_ROWS_READ
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda table: _summarise(schema, table), tables or ("events", "features")))
+        list(pool.map(partial(_summarise, schema, most_rows), tables or ("events", "features")))
 
 
-def _summarise(schema: Schema, table: str) -> None:
+def _summarise(schema: Schema, most_rows: int, table: str) -> None:
     unread = schema.keep_books(
-        "summaries/unread_files",
-        table=table,
-        most_rows=MOST_ROWS_READ,
-        most_files=_MOST_FILES_OPENED,
+        "summaries/unread_files", table=table, most_rows=most_rows, most_files=_MOST_FILES_OPENED
     )
     if table == "features":
         unread = _from_footers(schema, unread)

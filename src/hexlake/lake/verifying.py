@@ -9,7 +9,7 @@ from hexlake.base.console import plural, step
 from hexlake.base.period import HOUR, Period
 from hexlake.lake.frozen_windows import Frozen
 from hexlake.lake.recompute import HOURS_PER_JOB, counts_only_among, group_hours
-from hexlake.lake.stream_frontier import settled
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.summaries import summarise
 from hexlake.lake.writer import Writer
 
@@ -34,7 +34,7 @@ def verify(writer: Writer, side: str, period: Period) -> list[MinuteReport]:
     """Covers the windows that end in the period, as far as they should be stored by now."""
     schema = writer.schema
     summarise(schema)
-    period = settled(schema, side, period)
+    period = Period(period.start, min(period.end, settled_ends(schema)[side]))
     rows = schema.run("occupied_hours", side=side, **period.placeholders())
     hours = [row["hour_start"] for row in rows]
     reports: list[MinuteReport] = []

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from hexlake.base.period import HOUR, Period
 from hexlake.base.templates import SqlFragment, as_text
 from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import settled
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.timelines import TIMELINES, Timeline
 
 # A closed partition is merged up to this size of file. Trino cuts files at twice that.
@@ -39,7 +39,7 @@ class Partition:
 def due_partitions(
     schema: Schema, tables: list[str], *, only_deletes: bool = False
 ) -> list[Partition]:
-    closed = {side: settled(schema, side, Period()).end for side in schema.sides}
+    closed = settled_ends(schema)
     return [part for table in tables for part in _due(schema, table, closed, only_deletes)]
 
 

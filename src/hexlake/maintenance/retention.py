@@ -11,7 +11,8 @@ from hexlake.base.statements import json_batches
 from hexlake.base.templates import Values
 from hexlake.config.namespaces import KeptTable, Policy
 from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import settled
+from hexlake.lake.stale_hours import stale_hours
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.summaries import summarise
 from hexlake.lake.timelines import TIMELINES
 from hexlake.maintenance.tables import KEPT_TABLES, ROLLUPS, stored_as
@@ -101,16 +102,14 @@ def plan_retention(
         return Plan()
     starts, reach = [hour.start for hour in old], schema.features.reach_hours
     period = Period(min(starts), max(starts) + (reach + 1) * HOUR)
+    ends = dict.fromkeys(schema.sides, period.end)
+    stale = {} if foresee else stale_hours(schema, ends, period.start)
     rules = Rules(
         policy,
         now,
         reach,
-        {side: floor_hour(settled(schema, side, Period()).end) for side in schema.sides},
-        {
-            (side, row["hour_start"])
-            for side in ([] if foresee else schema.sides)
-            for row in schema.run("stale_hours", side=side, **period.placeholders())
-        },
+        {side: floor_hour(end) for side, end in settled_ends(schema).items()},
+        {(side, hour) for side, of in stale.items() for hour in (*of.features, *of.counts)},
         {
             (row["side"], row["hour_start"])
             for row in schema.maintain("rolled_up_hours")

@@ -6,7 +6,8 @@ from datetime import datetime
 from hexlake.base.period import HOUR, Period
 from hexlake.lake.frozen_windows import FROM_COUNTS, Frozen
 from hexlake.lake.recounting import repair_doubled
-from hexlake.lake.stream_frontier import stale_hours
+from hexlake.lake.stale_hours import stale_hours
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.writer import Writer
 from hexlake.maintenance.compaction import Partition
 
@@ -35,7 +36,7 @@ def _following_from_counts(writer: Writer, side: str, hours: list[datetime]) -> 
     if not hours or schema.has_own_features or schema.record.is_changing:
         return []
     frozen = Frozen(schema, side, Period(min(hours), max(hours) + HOUR))
-    stale = stale_hours(schema, side, area_changed=False)
+    stale = stale_hours(schema, {side: settled_ends(schema)[side]})[side]
     reach = HOUR + schema.features.longest_window
     return [
         hour

@@ -12,7 +12,6 @@ from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
 from hexlake.lake.stream_frontier import complete_through
 from hexlake.lake.stream_runs import Run, Runs
-from hexlake.lake.summaries import summarise
 from hexlake.stream.figures import SideHealth, StreamHealth
 from hexlake.stream.warnings import standstills, warnings
 
@@ -37,6 +36,7 @@ _OVER_TASKS = {
 
 
 def stream_health(schema: Schema) -> StreamHealth | None:
+    """It reads the events that lack a summary, so callers `summarise` first."""
     runs = Runs(schema).all()
     if not runs:
         return None
@@ -66,7 +66,6 @@ def _with_job(schema: Schema, run: Run, sides: dict[str, SideHealth]) -> StreamH
 
 def _sides(schema: Schema, run: Run) -> dict[str, SideHealth]:
     """Those of the run that the schema still has."""
-    summarise(schema)
     counts = {row.pop("side"): row for row in schema.run("count_streamed")}
     unknown = {row["side"]: row["minutes"] for row in schema.run("count_unknown")}
     missing = schema.run("count_missing_values") if schema.features.measures else []

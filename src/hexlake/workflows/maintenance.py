@@ -12,7 +12,8 @@ from hexlake.base.errors import HexlakeError
 from hexlake.base.period import Period
 from hexlake.lake.recompute import recompute
 from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import stale_hours
+from hexlake.lake.stale_hours import stale_hours
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.summaries import remove_unused, summarise
 from hexlake.lake.timelines import TIMELINES
 from hexlake.lake.writer import Writer
@@ -118,7 +119,7 @@ class _Round:
                 compaction.compact(schema, partition)
             for table in {partition.table for partition in partitions} & TIMELINES.keys():
                 remove_unused(schema, table)
-            summarise(schema)
+            summarise(schema, is_thorough=True)
         self._report.compaction(partitions)
 
     def clean_up(self) -> None:
@@ -143,9 +144,8 @@ def preview(stack: Stack, report: Report) -> None:
     policy, problem = in_force(stack.project, schema.storage)
     if problem:
         warn(problem)
-    report.backfill(
-        sum(len(stale_hours(schema, side, area_changed=False).features) for side in schema.sides)
-    )
+    stale = stale_hours(schema, settled_ends(schema))
+    report.backfill(sum(len(hours.features) for hours in stale.values()))
     report.rollups(_due_buckets(schema))
     tables, now = own_tables(schema), datetime.now(UTC)
     report.retention(retention.plan_retention(schema, policy, tables, now, foresee=True))

@@ -8,7 +8,7 @@ from hexlake.base.errors import UsageError
 from hexlake.base.period import MINUTE, show_time
 from hexlake.lake.live_jobs import active_stream
 from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import first_open_window
+from hexlake.lake.stream_frontier import first_open_windows
 from hexlake.lake.stream_runs import Runs
 from hexlake.reading.intake import Intake
 from hexlake.services.stack import Stack
@@ -74,7 +74,7 @@ def _warn_of_late_events(stack: Stack, side: str, first: datetime | None) -> Non
         )
     elif runs and first:
         stack.up({"trino"})
-        if (opened := first_open_window(Schema(stack), side)) and first < opened - MINUTE:
+        if (opened := first_open_windows(Schema(stack)).get(side)) and first < opened - MINUTE:
             warn(
                 f"The stream has closed every minute before {show_time(opened - MINUTE)} UTC. "
                 "Events from before then will be late, and count only after `hexlake backfill`."

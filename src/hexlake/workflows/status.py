@@ -6,8 +6,9 @@ from typing import Any
 from hexlake.base.background import in_background
 from hexlake.config.endpoints import ONLINE
 from hexlake.lake import feature_change
-from hexlake.lake.schema import Schema
-from hexlake.lake.stream_frontier import stale_hours
+from hexlake.lake.schema import Schema, SchemaInfo
+from hexlake.lake.stale_hours import stale_hours, stale_in_a_new_area
+from hexlake.lake.stream_frontier import settled_ends
 from hexlake.lake.summaries import summarise
 from hexlake.maintenance.rounds import neglect
 from hexlake.maintenance.tables import namespace_rows, own_tables, table_sizes
@@ -42,8 +43,7 @@ def read_status(stack: Stack) -> Status:
     schema, is_own = Schema(stack), stack.endpoints.is_own
     needed = ("minio", "postgres", "trino")
     if all(is_own(name) or status.services[name].state == "running" for name in needed):
-        status.schema = _schema_status(schema)
-        status.stream = stream_health(schema) if status.schema["exists"] else None
+        status.schema, status.stream = _lake_status(schema)
     if ONLINE in stack.home.started_services() or is_own(ONLINE):
         status.publisher = publisher_health(schema)
     found = [disk.shortage(stack), neglect(schema) if status.stream else None]
@@ -51,15 +51,19 @@ def read_status(stack: Stack) -> Status:
     return status
 
 
-def _schema_status(schema: Schema) -> dict[str, Any]:
+def _lake_status(schema: Schema) -> tuple[dict[str, Any], StreamHealth | None]:
     recorded = schema.recorded()
     if recorded is None:
-        return {"name": schema.name, "exists": False}
-    tables = own_tables(schema)
-    sizes = in_background(table_sizes, schema, tables)
+        return {"name": schema.name, "exists": False}, None
     summarise(schema)
+    stream = in_background(stream_health, schema)
+    return _schema_status(schema, recorded), stream.result()
+
+
+def _schema_status(schema: Schema, recorded: SchemaInfo) -> dict[str, Any]:
+    sizes = in_background(table_sizes, schema, own_tables(schema))
     changed = recorded.service_area != schema.configured.service_area
-    stale = {s: in_background(stale_hours, schema, s, area_changed=changed) for s in schema.sides}
+    stale = (stale_in_a_new_area if changed else stale_hours)(schema, settled_ends(schema))
     policy, problem = in_force(schema.project, schema.storage)
     rows = namespace_rows(schema, policy, sizes.result())
     return {
@@ -70,8 +74,8 @@ def _schema_status(schema: Schema) -> dict[str, Any]:
         "feature_set_problem": feature_change.describe(schema)
         if feature_change.is_due(schema)
         else None,
-        "stale_hours": {side: stale[side].result().features for side in schema.sides},
-        "stale_counts": {side: stale[side].result().counts for side in schema.sides},
+        "stale_hours": {side: stale[side].features for side in schema.sides},
+        "stale_counts": {side: stale[side].counts for side in schema.sides},
         "tables": sizes.result(),
         "namespaces": rows,
         "namespaces_problem": problem,

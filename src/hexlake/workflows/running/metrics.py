@@ -14,6 +14,7 @@ from prometheus_client.registry import Collector
 
 from hexlake.config.project import Project
 from hexlake.lake.schema import Schema
+from hexlake.lake.summaries import summarise
 from hexlake.maintenance.rounds import last_good_round
 from hexlake.services import disk
 from hexlake.services.stack import Stack
@@ -69,7 +70,10 @@ class Metrics(Collector):
         schema = Schema(Stack(self._project))
         if not schema.stack.is_there("trino"):
             return
-        health = stream_health(schema) if schema.recorded() else None
+        health = None
+        if schema.recorded():
+            summarise(schema, "events")
+            health = stream_health(schema)
         self._up.labels("stream").set(bool(health and health.state == "running"))
         if health:
             self._readings.append(health)
