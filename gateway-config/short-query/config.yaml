@@ -1,7 +1,7 @@
 # The Flink session cluster for short queries, and its SQL Gateway. It is apart from the one that runs
 # the pipeline, so no query disturbs a stream. Hexlake adds addresses and ports.
 
-# --- Size. A query takes as many slots as its parallelism, so four run at once and the rest wait.
+# --- Size. A query takes as many slots as its parallelism, and a small one takes one.
 parallelism.default: 2
 taskmanager.numberOfTaskSlots: 8
 taskmanager.memory.process.size: 1728m
@@ -41,6 +41,8 @@ hexlake.query.queue-length: 100
 # A session may SET these two. The time in the queue counts.
 hexlake.query.timeout: 5min
 hexlake.query.abandoned-after: 1min
+# A query whose files have no more rows than this runs in one slot. A session may SET it, also to 0.
+hexlake.query.small-rows: 200000
 
 # --- Scheduling. All stages start at once and hand on rows in memory, instead of one after another
 # through files. The adaptive scheduler would wait for each stage's size.
@@ -71,8 +73,12 @@ jobstore.type: Memory
 jobstore.max-capacity: 50
 
 # --- JVMs. Nearly all code runs briefly, in hundreds of short threads, so the optimising compiler would
-# cost more than it gains. Generated classes are new in each job, and the serial collector frees them.
+# cost more than it gains. The TaskManager keeps it for loops over many rows, which get there although
+# it waits a hundred times as long as usual. The serial collector frees generated classes.
 env.java.opts.jobmanager: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UseTransparentHugePages
 env.java.opts.sql-gateway: >-
   -Xms256m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UseTransparentHugePages
-env.java.opts.taskmanager: -XX:+UseSerialGC -XX:+UseTransparentHugePages
+env.java.opts.taskmanager: >-
+  -XX:+UseSerialGC -XX:+UseTransparentHugePages -XX:Tier4InvocationThreshold=500000
+  -XX:Tier4MinInvocationThreshold=60000 -XX:Tier4CompileThreshold=1500000
+  -XX:Tier4BackEdgeThreshold=2000000

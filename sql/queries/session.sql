@@ -2,13 +2,13 @@
 -- noqa: disable=PRS
 LOAD MODULE hexlake;
 
--- The options of catalogs/flink-catalog.sql, with connections that each process shares among jobs.
--- Of two options with one name, the later holds. Manifests never change, so they can be kept.
+-- The options of catalogs/flink-catalog.sql, with connections and small files that each process
+-- shares among jobs. Of two options with one name, the later holds.
 CREATE CATALOG lake WITH (
     ${catalog_options},
     'catalog-impl' = '${shared_catalog_class}',
     's3.client-factory-impl' = 'io.hexlake.queries.iceberg.SharedS3Clients',
-    'io.manifest.cache-enabled' = 'true'
+    'io-impl' = 'io.hexlake.queries.iceberg.KeptFiles'
 );
 
 USE CATALOG lake;

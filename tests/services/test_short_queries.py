@@ -1,5 +1,6 @@
 """The Flink cluster for short queries."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -7,7 +8,7 @@ import pytest
 
 from hexlake.base.errors import HexlakeError
 from support.lake import wait_for
-from support.queries import client, jcmd, overview
+from support.queries import client, jcmd, overview, tasks_of
 
 SLOW_QUERY = "SELECT COUNT(*) FROM default_catalog.default_database.endless"
 
@@ -52,6 +53,82 @@ def test_a_repeated_query_compiles_nothing_on_the_task_manager(lake):
         before = generated_classes()
         assert [flink.run(query) for _ in range(3)] == [[(14,)]] * 3
     assert 0 < generated_classes() <= before
+
+
+def test_a_new_query_reuses_the_aggregation_that_another_has_compiled(lake):
+    def aggregations():
+        classes = jcmd(lake, "query-taskmanager", "VM.class_hierarchy")
+        return classes.count("HashAggregateWithKeys$")
+
+    with client(lake) as flink:
+        query = f"SELECT n, COUNT(*) FROM {lake.schema}.numbers WHERE n * n = {{}} GROUP BY n"
+        assert flink.run(query.format(49)) == [(7, 1)]
+        before = aggregations()
+        assert [flink.run(query.format(n * n)) for n in (8, 9)] == [[(8, 1)], [(9, 1)]]
+    assert 0 < aggregations() <= before
+
+
+@pytest.fixture(scope="module")
+def trips(lake):
+    """300 rows, in three partitions and three commits."""
+    lake.query("create table trips (n int, k int, s varchar) with (partitioning = array['k'])")
+    for first in (1, 101, 201):
+        lake.query(
+            "insert into trips select n, n % 3, if(n % 7 > 0, format('s%03d', n * 37 % 101)) "
+            f"from unnest(sequence({first}, {first + 99})) as t (n)"
+        )
+
+
+@pytest.mark.usefixtures("trips")
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT n FROM trips WHERE k = 1 AND n BETWEEN 95 AND 105",
+        "SELECT COUNT(*), MAX(s) FROM trips WHERE n > 300",
+        "SELECT k, MIN(s), MAX(s), COUNT(DISTINCT s) FROM trips WHERE k <> 0 GROUP BY k",
+        "SELECT n, s FROM trips WHERE s IS NOT NULL ORDER BY s DESC, n LIMIT 7",
+        "SELECT n, MAX(s) OVER (PARTITION BY k ORDER BY n) FROM trips",
+        "SELECT * FROM (SELECT RANK() OVER (PARTITION BY s ORDER BY n) r FROM trips) WHERE r < 3",
+        "SELECT a.n, b.n FROM trips a FULL JOIN trips b ON a.s = b.s AND a.n < b.n - 150",
+        "SELECT n FROM trips WHERE s IS NULL UNION SELECT CAST(n AS INT) FROM numbers",
+        "WITH c AS (SELECT s, COUNT(*) n FROM trips GROUP BY s) "
+        "SELECT s FROM c WHERE n < (SELECT MAX(n) FROM c)",
+    ],
+)
+def test_a_query_gives_trinos_rows_in_one_slot_and_in_two(lake, query):
+    expected = Counter(lake.query(query))
+    with client(lake) as flink:
+        assert Counter(flink.run(f"USE {lake.schema}; {query}")) == expected
+        assert Counter(flink.run(f"SET 'hexlake.query.small-rows' = '0'; {query}")) == expected
+
+
+@pytest.mark.usefixtures("trips")
+def test_a_query_is_one_task_if_the_files_that_it_needs_have_few_rows(lake):
+    def tasks(condition, total):
+        query = f"SELECT SUM(n) FROM {lake.schema}.trips WHERE {condition}"
+        assert flink.run(f"SET 'pipeline.name' = '{condition}'; {query}") == [(total,)]
+        return wait_for(lambda: tasks_of(lake, condition))
+
+    with client(lake) as flink:
+        flink.run("SET 'hexlake.query.small-rows' = '100'")
+        assert tasks("k = 0", sum(range(3, 301, 3))) == [1]
+        assert tasks("n > 200", sum(range(201, 301))) == [1]
+        assert tasks("n > 199", sum(range(200, 301))) == [3]
+
+
+def test_a_small_query_sees_deletions_new_columns_and_older_commits(lake):
+    lake.query("create table changing as select n from numbers")
+    first = lake.scalar('select snapshot_id from "changing$snapshots"')
+    count = f"SELECT COUNT(*) FROM {lake.schema}.changing"
+    with client(lake) as flink:
+        assert flink.run(count) == [(100,)]
+        lake.query("alter table changing add column m int")
+        lake.query("insert into changing values (101, 5)")
+        assert flink.run(f"{count} WHERE m IS NULL") == [(100,)]
+        assert flink.run(f"{count} WHERE m = 5") == [(1,)]
+        assert flink.run(f"{count} /*+ OPTIONS('snapshot-id' = '{first}') */") == [(100,)]
+        lake.query("delete from changing where n % 10 = 0")
+        assert flink.run(count) == [(91,)]
 
 
 @pytest.mark.slow

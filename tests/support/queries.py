@@ -48,6 +48,12 @@ def overview(lake):
     return httpx.get(url, trust_env=False).json()
 
 
+def tasks_of(lake, job_name):
+    url = f"http://127.0.0.1:{lake.port('query-jobmanager')}/jobs/overview"
+    jobs = httpx.get(url, trust_env=False).json()["jobs"]
+    return [job["tasks"]["total"] for job in jobs if job["name"] == job_name]
+
+
 def jcmd(lake, service, command):
     process = lake.processes(service)[0]
     program = Path(process.exe()).with_name("jcmd")

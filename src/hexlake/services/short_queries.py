@@ -29,11 +29,11 @@ _CONSTANTS = "(SELECT * FROM (VALUES (1, 9), (1, 9)) AS t (layout_version, resol
 _SECONDS_TO_SEE_SLOTS = 0.5
 
 
-def query_services(around: Surroundings) -> list[Service]:
+def query_services(around: Surroundings, cluster: FlinkCluster = QUERIES) -> list[Service]:
     return [
-        QueryJobManager("jobmanager", around, QUERIES),
-        QueryTaskManager("taskmanager", around, QUERIES),
-        QueryGateway("gateway", around, QUERIES),
+        QueryJobManager("jobmanager", around, cluster),
+        QueryTaskManager("taskmanager", around, cluster),
+        QueryGateway("gateway", around, cluster),
     ]
 
 

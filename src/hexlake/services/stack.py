@@ -69,9 +69,10 @@ class Stack:
 
     def services(self) -> list[Service]:
         """The local ones."""
-        return [s for s in self._all_services() if not self.endpoints.is_own(s.name)]
+        return [s for s in self.known_services() if not self.endpoints.is_own(s.name)]
 
-    def _all_services(self) -> list[Service]:
+    def known_services(self) -> list[Service]:
+        """With those that the user's own replace."""
         around = Surroundings(self.project, self.home, self.endpoints)
         workers = [f"trino-worker-{n + 1}" for n in range(self.layout.trino_workers)]
         return [
@@ -113,7 +114,7 @@ class Stack:
                 self.layout.trino_workers = trino_workers
             services = self.services()
             # A local service that the user's own has replaced may still serve another project.
-            known = {service.name for service in self._all_services()}
+            known = {service.name for service in self.known_services()}
             self._stop(set(self.home.started_services()) - known)
             wanted = [service for service in services if service.group in {"storage", *groups}]
             for service in wanted:

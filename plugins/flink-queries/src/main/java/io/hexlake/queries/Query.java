@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -35,6 +36,7 @@ public final class Query implements JobClient, CoordinationRequestGateway {
   /**
    * Flink's reader of results asks for the status, then for rows, and sleeps 100 ms if there are
    * none. The status is held back this long, so a short query is seen to end the moment it does.
+   * For the reader, which is the first to ask, the time in the queue does not count.
    */
   private static final long MILLIS_STATUS_WAITS = 1_000;
 
@@ -48,6 +50,8 @@ public final class Query implements JobClient, CoordinationRequestGateway {
   private final CompletableFuture<Void> ended = result.handle((value, failure) -> null);
   private final CompletableFuture<Void> statusDue =
       ended.copy().completeOnTimeout(null, MILLIS_STATUS_WAITS, TimeUnit.MILLISECONDS);
+  private final CompletableFuture<Void> rowsDue = ended.copy();
+  private final AtomicBoolean wasAsked = new AtomicBoolean();
 
   private volatile long readAt = createdAt;
   private volatile CompletableFuture<?> submitted;
@@ -62,14 +66,23 @@ public final class Query implements JobClient, CoordinationRequestGateway {
     this.dispatcher = dispatcher;
     this.configuration = configuration;
     this.loader = loader;
-    hasReader =
-        graph.getStreamNodes().stream()
-            .anyMatch(node -> node.getOperatorFactory() instanceof CollectSinkOperatorFactory);
+    hasReader = hasReader(graph);
+  }
+
+  /** Whether it gives rows to a client, instead of writing them. */
+  static boolean hasReader(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .anyMatch(node -> node.getOperatorFactory() instanceof CollectSinkOperatorFactory);
   }
 
   /** Never fails. By then, the job holds no slot or is giving them back. */
   public CompletableFuture<Void> ended() {
     return ended;
+  }
+
+  /** Never fails. Before then, there is no use in looking for rows. */
+  public CompletableFuture<Void> rowsDue() {
+    return rowsDue;
   }
 
   /** A client has asked for rows, so the query is not abandoned. */
@@ -81,6 +94,7 @@ public final class Query implements JobClient, CoordinationRequestGateway {
     if (ended.isDone()) {
       return;
     }
+    var unused = rowsDue.completeOnTimeout(null, MILLIS_STATUS_WAITS, TimeUnit.MILLISECONDS);
     try {
       uploadUserJars();
       submitted = dispatcher.submitJob(graph, ASK_TIMEOUT);
@@ -139,15 +153,16 @@ public final class Query implements JobClient, CoordinationRequestGateway {
 
   @Override
   public CompletableFuture<JobStatus> getJobStatus() {
-    return statusDue.thenApply(
-        due -> {
-          if (!result.isDone()) {
-            return submitted == null ? JobStatus.INITIALIZING : JobStatus.RUNNING;
-          }
-          return !result.isCompletedExceptionally() && result.join().isSuccess()
-              ? JobStatus.FINISHED
-              : JobStatus.FAILED;
-        });
+    return (wasAsked.getAndSet(true) ? statusDue : rowsDue)
+        .thenApply(
+            due -> {
+              if (!result.isDone()) {
+                return submitted == null ? JobStatus.INITIALIZING : JobStatus.RUNNING;
+              }
+              return !result.isCompletedExceptionally() && result.join().isSuccess()
+                  ? JobStatus.FINISHED
+                  : JobStatus.FAILED;
+            });
   }
 
   @Override
@@ -176,14 +191,14 @@ public final class Query implements JobClient, CoordinationRequestGateway {
     return getJobExecutionResult().thenApply(JobExecutionResult::getAllAccumulatorResults);
   }
 
-  /** A job that is yet to start or has just ended has no rows to give. Its result will tell. */
   @Override
   public CompletableFuture<CoordinationResponse> sendCoordinationRequest(
       String operator, CoordinationRequest request) {
+    // A job that has just ended has no rows to give. Its result will tell.
     var none =
         new CollectCoordinationResponse(
             ((CollectCoordinationRequest) request).getVersion(), -1, List.of());
-    if (submitted == null) {
+    if (ended.isDone()) {
       return CompletableFuture.completedFuture(none);
     }
     try {

@@ -1,5 +1,6 @@
 package io.hexlake.queries;
 
+import io.hexlake.queries.iceberg.SmallQueries;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,6 +40,8 @@ public final class QueryCluster {
       Executors.newFixedThreadPool(2, new ExecutorThreadFactory("query-submitter"));
   private final RpcGatewayRetriever<DispatcherId, DispatcherGateway> dispatchers;
   private final Admission admission;
+  private final GeneratedCode code = new GeneratedCode();
+  private final SmallQueries small = new SmallQueries();
 
   private QueryCluster(Configuration configuration) throws Exception {
     RpcSystem system = RpcSystem.load(configuration);
@@ -85,7 +88,8 @@ public final class QueryCluster {
             .getNow()
             .orElseThrow(
                 () -> new IllegalStateException("The cluster's JobManager does not answer."));
-    graph.serializeUserDefinedInstances();
+    code.reuseIn(graph);
+    small.serialize(graph, Query.hasReader(graph) ? configuration.get(QueryOptions.SMALL_ROWS) : 0);
     Admission.Ticket ticket = admission.enter(slotsOf(graph, configuration));
     Query query = new Query(graph, dispatcher, configuration, loader);
     queries.put(query.getJobID(), query);

@@ -15,6 +15,8 @@ public final class QueryOptions {
       ConfigOptions.key("hexlake.query.abandoned-after")
           .durationType()
           .defaultValue(Duration.ofMinutes(1));
+  public static final ConfigOption<Long> SMALL_ROWS =
+      ConfigOptions.key("hexlake.query.small-rows").longType().defaultValue(200_000L);
   public static final ConfigOption<List<String>> SESSION_STATEMENTS =
       ConfigOptions.key("hexlake.session.statements").stringType().asList().defaultValues();
 

@@ -1,5 +1,8 @@
 package io.hexlake.queries.gateway;
 
+import static org.apache.flink.configuration.CoreOptions.DEFAULT_PARALLELISM;
+import static org.apache.flink.table.api.config.ExecutionConfigOptions.TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM;
+
 import io.hexlake.queries.Query;
 import io.hexlake.queries.QueryCluster;
 import java.lang.reflect.InvocationTargetException;
@@ -10,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.gateway.api.SqlGatewayService;
 import org.apache.flink.table.gateway.api.operation.OperationHandle;
 import org.apache.flink.table.gateway.api.results.ResultSet;
@@ -23,7 +28,9 @@ final class QueryService {
   /**
    * A client that gets an empty answer sleeps, typically for 100 ms. So an answer waits instead.
    */
-  private static final long MILLIS_FETCH_WAITS = 500;
+  private static final long MILLIS_FETCH_WAITS = 2_000;
+
+  private static final long MILLIS_BETWEEN_TOUCHES = 500;
 
   private final SqlGatewayService flink;
   private final QueryCluster cluster;
@@ -66,11 +73,25 @@ final class QueryService {
       PlanKeys keys = planKeys.get((SessionHandle) arguments[0]);
       arguments[1] = keys == null ? arguments[1] : keys.of((String) arguments[1]);
     }
+    if (name.equals("executeStatement")) {
+      arguments[3] = withWideScans((SessionHandle) arguments[0], (Configuration) arguments[3]);
+    }
     try {
       return method.invoke(flink, arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
+  }
+
+  /** Iceberg takes no notice of {@code parallelism.default}, and would scan with a single task. */
+  private Configuration withWideScans(SessionHandle session, Configuration ofStatement) {
+    Configuration all = Configuration.fromMap(flink.getSessionConfig(session));
+    all.addAll(ofStatement);
+    return all.get(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM) > 0
+        ? ofStatement
+        : ofStatement
+            .clone()
+            .set(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM, all.get(DEFAULT_PARALLELISM));
   }
 
   private SessionHandle openSession(SessionEnvironment environment) {
@@ -102,16 +123,18 @@ final class QueryService {
         return page;
       }
       next = isPlanning ? next : page.getNextToken();
-      if (query.isPresent()) {
-        query
-            .get()
-            .ended()
-            .copy()
-            .completeOnTimeout(null, 20 + waited / 4, TimeUnit.MILLISECONDS)
-            .get();
+      if (query.isEmpty()) {
+        Thread.sleep(1 + waited / (isPlanning ? 10 : 50));
+      } else if (query.get().rowsDue().isDone()) {
+        await(query.get().ended(), 20 + waited / 4);
       } else {
-        Thread.sleep(isPlanning ? 1 + waited / 10 : 1);
+        await(query.get().rowsDue(), MILLIS_BETWEEN_TOUCHES);
       }
     }
+  }
+
+  private static void await(CompletableFuture<Void> event, long millis)
+      throws InterruptedException, ExecutionException {
+    event.copy().completeOnTimeout(null, millis, TimeUnit.MILLISECONDS).get();
   }
 }

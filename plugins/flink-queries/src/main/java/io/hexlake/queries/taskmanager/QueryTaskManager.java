@@ -1,6 +1,6 @@
 package io.hexlake.queries.taskmanager;
 
-import java.lang.reflect.Field;
+import io.hexlake.queries.PrivateFields;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.plugin.PluginManager;
@@ -53,14 +53,9 @@ public final class QueryTaskManager {
 
   private static TaskExecutor withSharedLoader(TaskExecutor executor)
       throws ReflectiveOperationException {
-    Object libraries = field(TaskExecutor.class, "libraryCacheManager").get(executor);
-    field(BlobLibraryCacheManager.class, "wrapsSystemClassLoader").setBoolean(libraries, true);
+    Object libraries = PrivateFields.of(TaskExecutor.class, "libraryCacheManager").get(executor);
+    PrivateFields.of(BlobLibraryCacheManager.class, "wrapsSystemClassLoader")
+        .setBoolean(libraries, true);
     return executor;
-  }
-
-  private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
-    Field field = owner.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
   }
 }

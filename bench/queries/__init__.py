@@ -1,0 +1,1 @@
+"""Short queries on Flink: as it comes, with good settings, and as Hexlake runs it."""
