@@ -1,180 +1,158 @@
 import json
 import re
 import threading
-import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
 
-import httpx
-
-from bench.cache import workload
+from bench.cache import catalogs
+from bench.cache.catalogs import OURS, PAGE_BYTES, STOCK, UNCACHED
 from bench.cache.proxy import Read, SlowProxy
-from bench.support.harness import CHECKOUT, Bench, chosen_size, own_stack, report
+from bench.cache.timing import Cost, Costs, Timer
+from bench.cache.workload import SCANNED, Workload
+from bench.support.harness import Bench, chosen_size, own_stack, report
+from bench.support.live_lake import LiveLake
 from hexlake.base.console import say
 from hexlake.services.install import versions
 from hexlake.services.install.java import java
 from hexlake.services.install.tools import run_tool
 from hexlake.services.install.trino import trino_home
 
-WORKERS = 2
-MEGABYTES_EACH = 24
-PAGE_BYTES = 128 * 1024
-
-_RIVALS = {
-    "uncached": {"connector.name": "iceberg"},
-    "stock": {
-        "connector.name": "iceberg",
-        "fs.cache.enabled": "true",
-        "fs.cache.directories": "${ENV:CACHE_DIRECTORY}-stock",
-        "fs.cache.max-sizes": f"{MEGABYTES_EACH}MB",
-        "fs.cache.page-size": f"{PAGE_BYTES}B",
-        # Its default of two would mean no affinity among two workers.
-        "fs.cache.preferred-hosts-count": "1",
-    },
-    "ours": {
-        "connector.name": "iceberg_cached",
-        "cache.directory": "${ENV:CACHE_DIRECTORY}-ours",
-        "cache.max-size": f"{MEGABYTES_EACH}MB",
-        "cache.page-size": f"{PAGE_BYTES}B",
-        "cache.filter-file": "${ENV:CACHE_FILTER}",
-    },
-}
-_UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60}
-
 
 @dataclass(frozen=True)
 class Size:
-    rows_per_hour: int = 150_000
-    rounds_to_warm_up: int = 4
-    rounds: int = 10
+    cells: int = 1000
+    hours: int = 12
+
+    #: Streamed after the last round of `maintain`, with a commit each.
+    minutes: int = 5
+    workers: int = 2
+    megabytes_each: int = 24
+
+    #: A round begins with a commit. The filter is advised before the last round of the warm-up.
+    rounds_to_warm_up: int = 3
+    rounds: int = 6
+    views_per_round: int = 2
+    scans_per_round: int = 4
 
 
-TINY = Size(rows_per_hour=2000, rounds_to_warm_up=0, rounds=1)
+TINY = Size(cells=50, hours=2, minutes=1, rounds_to_warm_up=2, rounds=1, views_per_round=1)
 
 
-@dataclass
-class Run:
-    """Of the dashboard queries, except for `seconds` and `results`."""
-
-    scan_seconds: float = 0
-    query_seconds: float = 0
-    bytes_from_storage: int = 0
-    seconds: float = 0
-    results: list[Any] = field(default_factory=list)
-
-
-def add_catalogs(bench: Bench, proxy: SlowProxy) -> None:
-    catalogs = bench.folder / "catalogs"
-    lake = (catalogs / "trino-catalog.properties").read_text()
-    shared = re.sub(r"(?m)^(cache\.|connector\.name|s3\.endpoint).*", "", lake)
-    (catalogs / "trino").mkdir()
-    for name, own in _RIVALS.items():
-        properties = {**own, "s3.endpoint": f"http://127.0.0.1:{proxy.server_address[1]}"}
-        lines = [f"{key}={value}" for key, value in properties.items()]
-        (catalogs / f"trino/{name}.properties").write_text("\n".join([shared, *lines]))
-    (catalogs / "cache-filter.json").write_text(json.dumps(workload.FILTER))
+def fill(bench: Bench, size: Size) -> LiveLake:
+    lake = LiveLake(bench, size.cells)
+    for _ in range(size.hours):
+        lake.advance(60)
+    lake.advance(1)  # the stream's own hour is left alone
+    lake.bench.run("maintain")
+    lake.bench.run("dbt", "run")
+    for _ in range(size.minutes):
+        lake.advance(1)
+    return lake
 
 
-def scan_seconds(trino: httpx.Client) -> float:
-    """The wall time of the last query's scan operators, over all its splits."""
-    while True:
-        last = max(query["queryId"] for query in trino.get("/v1/query").json())
-        info = trino.get(f"/v1/query/{last}").json()
-        if info["finalQueryInfo"]:
-            break
-        time.sleep(0.02)
-    walls = [
-        re.findall(r"([\d.]+)(\w+)", operator[name])[0]
-        for operator in info["queryStats"]["operatorSummaries"]
-        for name in ("addInputWall", "getOutputWall", "finishWall", "blockedWall")
-        if "Scan" in operator["operatorType"]
-    ]
-    return sum(float(number) * _UNITS[unit] for number, unit in walls)
+def start_catalogs(bench: Bench, size: Size) -> SlowProxy:
+    proxy = SlowProxy(bench.schema().stack.endpoints.ports["minio"])
+    threading.Thread(target=proxy.serve_forever, daemon=True).start()
+    catalogs.configure(bench, proxy, size.megabytes_each)
+    catalogs.share_tables(bench)
+    bench.schema().stack.up({"trino"}, trino_workers=size.workers)
+    for rival in (STOCK, UNCACHED):
+        catalogs.copy_views(bench, rival)
+    return proxy
 
 
-def run_mix(bench: Bench, proxy: SlowProxy, catalog: str, seed: int, rounds: int) -> Run:
-    run, url = Run(), bench.schema().stack.endpoints.url("trino")
-    with httpx.Client(base_url=url, headers={"X-Trino-User": "hexlake"}, trust_env=False) as trino:
-        for query in workload.mix(seed, rounds):
-            earlier, began = len(proxy.reads), time.monotonic()
-            run.results.append(bench.query(query.sql.format(catalog)))
-            seconds = time.monotonic() - began
-            run.seconds += seconds
-            if query.is_dashboard:
-                run.query_seconds += seconds
-                run.scan_seconds += scan_seconds(trino)
-                run.bytes_from_storage += sum(r.end - r.start for r in proxy.reads[earlier:])
-    return run
+def measure(lake: LiveLake, timer: Timer, size: Size) -> None:
+    bench = lake.bench
+    columns = {
+        table: [row[0] for row in bench.query(f"DESCRIBE {table}") if row[0].startswith("ring")]
+        for table in SCANNED
+    }
+    workload = Workload(columns, size.views_per_round, size.scans_per_round)
+    for number in range(-size.rounds_to_warm_up, size.rounds):
+        say("Warming up" if number < 0 else f"Round {number + 1}")
+        if number == -1:
+            (bench.folder / "catalogs/cache-filter.json").write_text(bench.run("cache", "advise"))
+        if number == 0:
+            timer.forget_costs()
+        lake.advance(1)
+        catalogs.share_tables(bench)
+        timer.run(workload.next_round(lake.minute))
 
 
-def shadow_error(bench: Bench, uncached_reads: list[Read]) -> float:
-    """The worst table's estimate, against the pages that the same queries read without a cache."""
+def working_sets(reads: list[Read]) -> dict[str, int]:
+    """By table, the bytes of the distinct pages that were read."""
     pages: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
-    for read in uncached_reads:
-        table = "recent" if "/recent" in read.path else "archive"
+    for read in reads:
+        [table] = re.findall(r"/(\w+)-\w+/data/", read.path)
         for start in range(read.start - read.start % PAGE_BYTES, read.end, PAGE_BYTES):
             pages[table][read.path, start] = min(PAGE_BYTES, read.file_length - start)
-    sql = (CHECKOUT / "sql/cache/tables.sql").read_text().replace("system.", "ours.system.")
-    estimates = {row[1]: row[8] for row in bench.query(sql)}
-    return float(max(abs(estimates[t] / sum(sizes.values()) - 1) for t, sizes in pages.items()))
+    return {table: sum(sizes.values()) for table, sizes in pages.items()}
 
 
-def ring_moves() -> list[float]:
+def shadow_error(bench: Bench, exact: dict[str, int]) -> float:
+    """Of the worst estimate among the scanned tables."""
+    tables = json.loads(bench.run("cache", "status", "--json"))["tables"]
+    estimates = {table["table_name"]: table["working_set_bytes"] for table in tables}
+    return float(max(abs(estimates[name] / exact[name] - 1) for name in SCANNED if name in exact))
+
+
+def ring_moves() -> dict[str, float]:
     jars, source = trino_home() / "plugin/iceberg/*", Path(__file__).with_name("RingMoves.java")
     output = run_tool([java(versions.TRINO_JAVA), "-cp", jars, source], "move keys on the ring")
-    return [float(line) for line in output.split()[-3:]]
+    keys = "keys_moved_on_join", "keys_moved_on_join_modulo", "keys_moved_on_restart"
+    return dict(zip(keys, map(float, output.split()[-3:]), strict=True))
+
+
+def ratios(costs: Costs) -> dict[str, float]:
+    """Of the dashboard's queries, where the key does not name the analysts."""
+    charts = {
+        name: Cost(*map(sum, zip(*(astuple(c) for chart, c in own.items() if chart), strict=True)))
+        for name, own in costs.items()
+    }
+    ours, stock, uncached = charts[OURS], charts[STOCK], charts[UNCACHED]
+    return {
+        "whole_time_vs_stock": ours.seconds / stock.seconds,
+        "whole_time_vs_uncached": ours.seconds / uncached.seconds,
+        "scan_time_vs_uncached": ours.scan_seconds / uncached.scan_seconds,
+        "hit_rate": 1 - ours.bytes_from_storage / uncached.bytes_from_storage,
+        "hit_rate_stock": 1 - stock.bytes_from_storage / uncached.bytes_from_storage,
+        "analysts_time_vs_stock": costs[OURS][None].seconds / costs[STOCK][None].seconds,
+    }
+
+
+def show(costs: Costs, figures: dict[str, float]) -> None:
+    rows = [
+        [
+            chart or "analysts",
+            name,
+            *(round(s, 1) for s in (cost.seconds, cost.planning_seconds, cost.scan_seconds)),
+            round(cost.bytes_from_storage / 1e6, 1),
+        ]
+        for chart in costs[OURS]
+        for name, cost in ((name, own[chart]) for name, own in costs.items())
+    ]
+    columns = ["queries", "catalog", "whole s", "planning s", "scans s", "MB from storage"]
+    report(columns, rows, {key: round(value, 3) for key, value in figures.items()})
 
 
 def main() -> None:
-    size = chosen_size("Dashboards with no cache, with Trino's own, and with ours.", Size(), TINY)
+    size = chosen_size("The dashboard with no cache, Trino's own, and ours.", Size(), TINY)
     with own_stack() as bench:
-        stack = bench.schema().stack
-        stack.up(())
-        proxy = SlowProxy(stack.endpoints.ports["minio"])
-        threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        add_catalogs(bench, proxy)
-        stack.up({"trino"}, trino_workers=WORKERS)
-        bench.run("sql", "SELECT COUNT(*) FROM system.cache_nodes")
         say("Writing the tables")
-        data_bytes = workload.create_tables(bench, size.rows_per_hour)
-        runs: dict[str, Run] = {}
-        reads: dict[str, list[Read]] = defaultdict(list)
-        for seed, rounds in enumerate((size.rounds_to_warm_up, size.rounds)):
-            for catalog in _RIVALS:
-                say(f"{'Measuring' if seed else 'Warming up'} {catalog}")
-                runs[catalog] = run_mix(bench, proxy, catalog, seed, rounds)
-                reads[catalog] += proxy.reads
-                proxy.reads.clear()
-        error = shadow_error(bench, reads["uncached"])
-    uncached = runs["uncached"]
-    if any(run.results != uncached.results for run in runs.values()):
-        raise SystemExit("The catalogs gave different results")
-
-    hit_rates = {
-        n: 1 - run.bytes_from_storage / uncached.bytes_from_storage for n, run in runs.items()
-    }
-    on_join, by_modulo, on_restart = ring_moves()
-    say(f"{data_bytes / 2**20:.0f} MB of tables, and {WORKERS * MEGABYTES_EACH} MB of each cache")
-    rows = [
-        [
-            name,
-            *(round(s, 1) for s in (run.scan_seconds, run.query_seconds, run.seconds)),
-            round(hit_rates[name], 3),
-        ]
-        for name, run in runs.items()
-    ]
-    figures = {
-        "scan_time_vs_uncached": round(runs["ours"].scan_seconds / uncached.scan_seconds, 3),
-        "hit_rate": round(hit_rates["ours"], 3),
-        "hit_rate_stock": round(hit_rates["stock"], 3),
-        "keys_moved_on_join": round(on_join, 3),
-        "keys_moved_on_join_modulo": round(by_modulo, 3),
-        "keys_moved_on_restart": on_restart,
-        "shadow_error": round(error, 3),
-    }
-    report(["cache", "dashboard scans s", "dashboards s", "whole mix s", "hit rate"], rows, figures)
+        lake = fill(bench, size)
+        timer = Timer(bench, start_catalogs(bench, size))
+        measure(lake, timer, size)
+        exact = working_sets(timer.uncached_reads)
+        figures = ratios(timer.costs) | {
+            "working_set_vs_cache": sum(exact.values())
+            / 2**20
+            / size.workers
+            / size.megabytes_each,
+            "shadow_error": shadow_error(bench, exact),
+        }
+    show(timer.costs, figures | ring_moves())
 
 
-main()
+if __name__ == "__main__":
+    main()

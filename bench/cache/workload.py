@@ -1,62 +1,77 @@
-"""The tables, and one seeded mix of dashboard queries and large scans."""
+"""What happens between two commits: people open the dashboard, and analysts scan."""
 
 import random
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
-from bench.support.harness import Bench
+from bench.support import cities
+from bench.support.feeding import FIRST_MINUTE, start_of
 
-HOURS = 24
-DASHBOARD_HOURS = 4
-_MEASURES = [f"m{number}" for number in range(16)]
-_DASHBOARDS_PER_SCAN = 12
-
-FILTER = {
-    "databases": [
-        {"name": "hexlake", "tables": [{"name": "recent", "maxCachedPartitions": DASHBOARD_HOURS}]}
-    ]
+#: As Superset sends them for service-config/superset/dashboard/, less the time since a minute.
+_DASHBOARD = {
+    "products": "SELECT product, SUM(demand) FROM recent_totals GROUP BY product",
+    "over time": """
+        SELECT window_end, SUM(demand), SUM(supply) FROM recent_totals
+        WHERE product IN ('{product}') GROUP BY window_end""",
+    "hot spots": """
+        SELECT place, hex_id, area_name, demand, supply, shortage FROM hot_spots
+        WHERE product IN ('{product}')""",
+    "hexagons": """
+        SELECT outline, hex_id, SUM(demand) FROM latest_hexagons
+        WHERE product IN ('{product}') AND demand > 0 GROUP BY outline, hex_id""",
+    "health": """
+        SELECT side, complete_through, stale_minutes, recent_events, recent_late, recent_rejected
+        FROM pipeline_health""",
 }
+_SCAN = """
+    SELECT product, COUNT(*), {maxima} FROM {table}
+    WHERE window_end > TIMESTAMP '{since:%F %T}' AND window_end <= TIMESTAMP '{until:%F %T}'
+    GROUP BY product"""
+
+#: Most popular first.
+SCANNED = ("features", "features_15min", "features_hourly")
+
+_T = TypeVar("_T")
 
 
 class Query(NamedTuple):
-    is_dashboard: bool
+    #: The chart, or None for an analyst's scan.
+    chart: str | None
     sql: str
 
 
-def create_tables(bench: Bench, rows_per_hour: int) -> int:
-    """Two tables of random measures, at about 33 bytes a row. Returns their bytes."""
-    bench.query("CREATE SCHEMA hexlake")
-    noise = "FROM_BIG_ENDIAN_64(XXHASH64(TO_BIG_ENDIAN_64(16 * (n + 1000000 * hour) + {})))"
-    measures = ", ".join(
-        f"CAST({noise.format(number)} % 30000 AS INTEGER) AS {name}"
-        for number, name in enumerate(_MEASURES)
-    )
-    rows = f"""
-        SELECT FROM_UNIXTIME(3600 * hour, 'UTC') AS at, n % 50 AS zone, {measures}
-        FROM TABLE(SEQUENCE(1, {rows_per_hour})) AS numbers (n)
-        CROSS JOIN UNNEST(SEQUENCE({{}}, {{}})) AS hours (hour)"""
-    partitioned = "WITH (partitioning = ARRAY['hour(at)'])"
-    bench.query(f"CREATE TABLE recent {partitioned} AS {rows.format(0, 0)} WITH NO DATA")
-    bench.query(f"CREATE TABLE archive {partitioned} AS SELECT * FROM recent")
-    for table in ("recent", "archive"):
-        for first in range(0, HOURS, 6):
-            bench.query(f"INSERT INTO {table} {rows.format(first, first + 5)}")
-    sizes = 'SELECT SUM(file_size_in_bytes) FROM "{}$files"'
-    return sum(bench.query(sizes.format(table))[0][0] for table in ("recent", "archive"))
+class Workload:
+    def __init__(self, columns: dict[str, list[str]], views: int, scans: int) -> None:
+        """Takes the value columns of each scanned table."""
+        self._columns, self._views, self._scans = columns, views, scans
+        self._chance = random.Random(1)
 
+    def next_round(self, newest_minute: int) -> Iterator[Query]:
+        visits = [self._view() for _ in range(self._views)]
+        visits += [[self._scan(newest_minute)] for _ in range(self._scans)]
+        self._chance.shuffle(visits)
+        for visit in visits:
+            yield from visit
 
-def mix(seed: int, rounds: int) -> Iterator[Query]:
-    """`{}` stands for the catalog. Dashboards read a few measures of the newest hours."""
-    chance = random.Random(seed)
-    for _ in range(rounds):
-        for _ in range(_DASHBOARDS_PER_SCAN):
-            sums = ", ".join(f"SUM({name})" for name in chance.sample(_MEASURES, 3))
-            since = 3600 * (HOURS - chance.randint(1, DASHBOARD_HOURS))
-            yield Query(
-                True,
-                f"SELECT zone, {sums} FROM {{}}.hexlake.recent "
-                f"WHERE at >= FROM_UNIXTIME({since}, 'UTC') GROUP BY zone ORDER BY zone",
-            )
-        table = chance.choice(["recent", "archive"])
-        sums = ", ".join(f"SUM({name})" for name in chance.sample(_MEASURES, 12))
-        yield Query(False, f"SELECT {sums} FROM {{}}.hexlake.{table}")
+    def _view(self) -> list[Query]:
+        product = self._popular(list(cities.PRODUCTS))
+        return [Query(chart, sql.format(product=product)) for chart, sql in _DASHBOARD.items()]
+
+    def _scan(self, newest_minute: int) -> Query:
+        """Of a few columns and hours. The newest hours are the most popular."""
+        table = self._popular(SCANNED)
+        columns = self._columns[table]
+        chosen = sorted({self._popular(columns) for _ in range(6)})
+        until = self._popular(range(newest_minute, FIRST_MINUTE, -60))
+        hours = self._popular(range(1, 7 if table == "features" else 25))
+        sql = _SCAN.format(
+            maxima=", ".join(f"MAX({column})" for column in chosen),
+            table=table,
+            since=start_of(until - 60 * hours),
+            until=start_of(until),
+        )
+        return Query(None, sql)
+
+    def _popular(self, ranked: Sequence[_T]) -> _T:
+        """By Zipf's law: the second is half as likely as the first."""
+        return self._chance.choices(ranked, [1 / rank for rank in range(1, len(ranked) + 1)])[0]

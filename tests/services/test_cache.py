@@ -7,7 +7,7 @@ import shutil
 import httpx
 import pytest
 
-from support.cache import figures, set_filter, sources
+from support.cache import figures, past_memory, set_filter, sources
 from support.city import traffic
 from support.oracle import at
 
@@ -35,7 +35,7 @@ def add_day(lake, day):
 
 def read_day(lake, day):
     sql = f"select sum(n) from trips where date(at) = date '2024-03-0{day}'"
-    rows, used = sources(lake, "trips", sql)
+    rows, used = sources(lake, "trips", past_memory(sql))
     assert rows == [(500_500,)]
     return used["trino"]
 
@@ -82,6 +82,37 @@ def test_the_listings_of_a_table_follow_each_commit(lake):
     assert lake.scalar('select count(*) from "trips$partitions" where record_count > 1000') == 1
     lake.query("alter table trips add column fare real")
     assert lake.query('select distinct data.fare.max from "trips$partitions"') == [(None,)]
+
+
+def test_rows_of_small_files_come_from_memory_and_follow_each_change(lake):
+    set_filter(lake, trips=None)
+    total = "select sum(n) from trips"
+    assert sources(lake, "trips", total) == ([(2_002_000,)], {"trino": {"storage"}})
+    shutil.rmtree(lake.home / "cache/trino")
+    assert sources(lake, "trips", total) == ([(2_002_000,)], {"trino": {"cache"}})
+
+    joined = f"{total} where n in (select n + 1 from trips where n between {{0}} and {{0}})"
+    assert [lake.scalar(joined.format(n)) for n in (1, 500, 5000)] == [8, 2004, None]
+    assert [lake.scalar(f"{total} where n > {n}") for n in (5000, 999)] == [None, 4000]
+    lake.query("delete from trips where n > 2")
+    assert lake.scalar(total) == 12
+    lake.query("alter table trips execute optimize")
+    assert lake.scalar(total) == 12
+    lake.query("alter table trips drop column n")
+    lake.query("alter table trips add column n bigint")
+    assert lake.scalar(total) is None
+
+
+def test_an_empty_table_is_not_scanned_until_it_has_rows(lake):
+    lake.query("create table tolls (n bigint)")
+    sql = "select count(*) from trips join tolls on trips.n = tolls.n where tolls.n > 0"
+    assert ("tolls$data" in lake.scalar(f"explain {sql}"), lake.scalar(sql)) == (False, 0)
+    lake.query("delete from tolls where n > 0")
+    lake.query(
+        "merge into tolls using (values 7) as given (n) on tolls.n = given.n and tolls.n > 0 "
+        "when matched then delete when not matched then insert values (given.n)"
+    )
+    assert ("tolls$data" in lake.scalar(f"explain {sql}"), lake.scalar(sql)) == (True, 4)
 
 
 def test_without_a_time_the_partitions_written_last_are_cached(lake):

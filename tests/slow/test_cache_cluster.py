@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from support import oracle
-from support.cache import set_filter, sources
+from support.cache import past_memory, set_filter, sources
 from support.city import BLOCK, traffic, use_area
 from support.lake import CHECKOUT, Lake
 from support.oracle import at
@@ -62,7 +62,7 @@ def test_each_file_has_one_owner_and_a_recreated_table_is_read_anew(lake):
     for factor in (1, 2):
         expected = create_parts(lake, factor)
         for place in ("storage", "cache"):
-            assert sources(lake, "parts", SUM) == (
+            assert sources(lake, "parts", past_memory(SUM)) == (
                 expected,
                 dict.fromkeys(WORKERS, frozenset({place})),
             )
@@ -75,13 +75,16 @@ def test_a_worker_returns_at_another_address_to_its_keys_and_pages(lake):
     port = lake.port("trino-worker-2")
     lake.kill("trino-worker-2")
     lake.wait_for_trino_nodes(3)
-    rows, used = sources(lake, "parts", SUM)
+    rows, used = sources(lake, "parts", past_memory(SUM))
     assert (rows, used.keys()) == (expected, WORKERS - {"trino-worker-2"})
     with socket.create_server(("127.0.0.1", port)):
         lake.run("up")
     assert lake.port("trino-worker-2") != port
     lake.wait_for_trino_nodes(4)
-    assert sources(lake, "parts", SUM) == (expected, dict.fromkeys(WORKERS, frozenset({"cache"})))
+    assert sources(lake, "parts", past_memory(SUM)) == (
+        expected,
+        dict.fromkeys(WORKERS, frozenset({"cache"})),
+    )
 
 
 def test_an_unwritable_folder_is_reported_and_fails_no_query(lake):
@@ -90,7 +93,7 @@ def test_an_unwritable_folder_is_reported_and_fails_no_query(lake):
     shutil.rmtree(folder)
     folder.touch()
     lake.query(SUM)
-    rows, used = sources(lake, "parts", SUM)
+    rows, used = sources(lake, "parts", past_memory(SUM))
     assert (rows, used["trino-worker-1"], used["trino-worker-2"]) == (
         expected,
         {"storage"},

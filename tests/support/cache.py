@@ -1,6 +1,9 @@
 """Reads the cache's figures, and sets its filter."""
 
+import itertools
 import json
+
+_NUMBERS = itertools.count(1)
 
 
 def set_filter(lake, **limits):
@@ -23,6 +26,11 @@ def figures(lake, table):
         f"from system.cache_tables where schema_name = '{lake.schema}' and table_name = '{table}'"
     )
     return {row[0]: row[1:] for row in rows}
+
+
+def past_memory(sql):
+    """With a new filter on `n` that keeps all rows, so that no worker has them in memory."""
+    return f"{sql} {'and' if ' where ' in sql else 'where'} n > -{next(_NUMBERS)}"
 
 
 def sources(lake, table, sql):

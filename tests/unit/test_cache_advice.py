@@ -13,7 +13,7 @@ def limits(tables, capacity):
 
 def test_the_most_reused_tables_fill_the_disk_and_the_next_gets_what_partitions_fit():
     tables = [
-        table("scanned_once", 10, 0.1),
+        table("scanned_once", 10, 0.05),
         table("daily", 1000, 0.8, partitions=10),
         table("hot", 450, 0.99),
         table("whole_or_nothing", 60, 0.7),

@@ -7,8 +7,8 @@ from typing import Any
 #: The rest is for uneven spread, copies on replicas, and the page store's own overhead.
 SHARE_PLANNED = 0.8
 
-#: Below this, a table's pages are mostly read once, and would only push others out.
-LOWEST_HIT_RATE = 0.3
+#: Below this, nearly all of a table's pages are read once, and not worth writing.
+LOWEST_HIT_RATE = 0.1
 
 _MOST_PARTITIONS = 100_000
 

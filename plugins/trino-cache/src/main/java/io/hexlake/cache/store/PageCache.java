@@ -119,6 +119,7 @@ public final class PageCache implements AutoCloseable {
     properties.set(PropertyKey.USER_CLIENT_CACHE_PAGE_SIZE, (pageSize + CHECKSUM_BYTES) + "B");
     properties.set(PropertyKey.USER_CLIENT_CACHE_ASYNC_RESTORE_ENABLED, false);
     properties.set(PropertyKey.USER_CLIENT_CACHE_ASYNC_WRITE_ENABLED, false);
+    properties.set(PropertyKey.USER_CLIENT_CACHE_EVICTOR_CLASS, ReuseEvictor.class);
     InstancedConfiguration configuration = new InstancedConfiguration(properties);
     try {
       CacheManagerOptions options = CacheManagerOptions.create(configuration);

@@ -71,6 +71,15 @@ public final class PagedFile {
     fetch(firstMissing, end, target);
   }
 
+  /** Counts a read of a whole file, without making it. */
+  public static void countAsReadFromCache(
+      Figures figures, Purpose purpose, String location, int fileLength) {
+    long file = FileKey.of(purpose.table(), location, fileLength).hash();
+    TableFigures table = figures.of(purpose.table());
+    table.shadow().add(purpose.partition(), file, 0, fileLength);
+    table.fromCache.add(fileLength);
+  }
+
   /** Neighbouring pages come in one request. */
   private void fetch(int first, int end, Target target) throws IOException {
     if (first == end) {

@@ -11,6 +11,7 @@ import io.trino.filesystem.TrinoInputStream;
 import io.trino.filesystem.cache.CacheFileSystem;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
+import io.trino.plugin.iceberg.IcebergSplit;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
 import java.util.Collection;
@@ -31,11 +32,31 @@ record CacheFileSystems(
     if (found.isEmpty()) {
       return storage;
     }
-    SplitNote note = found.get();
-    var purpose =
-        new PagedFile.Purpose(note.table(), note.partition(), note.workers().contains(nodeId));
     return new CacheFileSystem(
-        storage, new SplitCache(purpose), file -> Optional.of(file.location().toString()));
+        storage,
+        new SplitCache(purposeOf(found.get())),
+        file -> Optional.of(file.location().toString()));
+  }
+
+  boolean isCachedHere(IcebergSplit split) {
+    return purposeOf(split).filter(PagedFile.Purpose::isCached).isPresent();
+  }
+
+  /** For a file whose rows were found in memory. Trino would have read all of a small one. */
+  void countAsReadFromCache(IcebergSplit split) {
+    PagedFile.countAsReadFromCache(
+        figures,
+        purposeOf(split).orElseThrow(),
+        split.getPath(),
+        Math.toIntExact(split.getFileSize()));
+  }
+
+  private Optional<PagedFile.Purpose> purposeOf(IcebergSplit split) {
+    return SplitNote.takeFrom(new HashMap<>(split.getFileIoProperties())).map(this::purposeOf);
+  }
+
+  private PagedFile.Purpose purposeOf(SplitNote note) {
+    return new PagedFile.Purpose(note.table(), note.partition(), note.workers().contains(nodeId));
   }
 
   private final class SplitCache implements TrinoFileSystemCache {

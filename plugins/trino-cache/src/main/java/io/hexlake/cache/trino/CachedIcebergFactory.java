@@ -15,7 +15,6 @@ import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.plugin.iceberg.IcebergConnector;
 import io.trino.plugin.iceberg.IcebergConnectorFactory;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
-import io.trino.plugin.iceberg.IcebergMetadata;
 import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
 import io.trino.plugin.iceberg.IcebergTransactionManager;
 import io.trino.plugin.iceberg.cache.IcebergCacheKeyProvider;
@@ -23,20 +22,14 @@ import io.trino.spi.NodeManager;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorFactory;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
@@ -61,7 +54,8 @@ final class CachedIcebergFactory implements ConnectorFactory {
                 catalog,
                 properties,
                 context,
-                binder -> binder.bind(IcebergCacheKeyProvider.class).to(MetadataKeys.class),
+                binder ->
+                    binder.bind(IcebergCacheKeyProvider.class).toInstance(new MetadataKeys(isJdbc)),
                 isJdbc ? Optional.of(JdbcTables.module()) : Optional.empty());
     Injector injector = iceberg.getInjector();
     var transactions = injector.getInstance(IcebergTransactionManager.class);
@@ -79,24 +73,27 @@ final class CachedIcebergFactory implements ConnectorFactory {
 
     var splits =
         new CacheSplitManager(iceberg.getSplitManager(), transactions, nodes, filter, placement);
-    var readers =
+    var files =
+        new CacheFileSystems(
+            injector.getInstance(IcebergFileSystemFactory.class),
+            nodes.getCurrentNode().getNodeIdentifier(),
+            pages,
+            figures);
+    var decoders =
         new IcebergPageSourceProviderFactory(
-            new CacheFileSystems(
-                injector.getInstance(IcebergFileSystemFactory.class),
-                nodes.getCurrentNode().getNodeIdentifier(),
-                pages,
-                figures),
+            files,
             injector.getInstance(FileFormatDataSourceStats.class),
             injector.getInstance(OrcReaderConfig.class),
             injector.getInstance(ParquetReaderConfig.class),
             context.getTypeManager());
+    var readers = new KeptRows(decoders, files);
     Set<SystemTable> tables = new HashSet<>(iceberg.getSystemTables());
     tables.add(FigureTables.byTable(nodes, figures));
     tables.add(FigureTables.byNode(nodes, settings, pages, filter));
 
     KeptListings listings = new KeptListings();
 
-    return forwarding(
+    return Forwarding.to(
         Connector.class,
         iceberg,
         Map.of(
@@ -104,10 +101,11 @@ final class CachedIcebergFactory implements ConnectorFactory {
             arguments -> {
               var session = (ConnectorSession) arguments[0];
               var transaction = (ConnectorTransactionHandle) arguments[1];
-              return withListings(
-                  iceberg.getMetadata(session, transaction),
-                  transactions.get(transaction, session.getIdentity()),
-                  listings);
+              return new QueryMetadata(
+                      iceberg.getMetadata(session, transaction),
+                      transactions.get(transaction, session.getIdentity()),
+                      listings)
+                  .forTrino();
             },
             "getSplitManager",
             none -> new ClassLoaderSafeConnectorSplitManager(splits, loader),
@@ -122,36 +120,5 @@ final class CachedIcebergFactory implements ConnectorFactory {
               figures.close();
               return null;
             }));
-  }
-
-  private static ConnectorMetadata withListings(
-      ConnectorMetadata metadata, IcebergMetadata query, KeptListings listings) {
-    return forwarding(
-        ConnectorMetadata.class,
-        metadata,
-        Map.of(
-            "getSystemTable",
-            arguments -> {
-              var session = (ConnectorSession) arguments[0];
-              return metadata
-                  .getSystemTable(session, (SchemaTableName) arguments[1])
-                  .map(table -> listings.inPlaceOf(table, query, session));
-            }));
-  }
-
-  /** An object that is the given one, except for the methods that are named. */
-  private static <T> T forwarding(
-      Class<T> type, T target, Map<String, Function<Object[], Object>> overrides) {
-    InvocationHandler handler =
-        (proxy, method, arguments) -> {
-          Function<Object[], Object> override = overrides.get(method.getName());
-          try {
-            return override == null ? method.invoke(target, arguments) : override.apply(arguments);
-          } catch (InvocationTargetException e) {
-            throw e.getCause();
-          }
-        };
-    ClassLoader loader = CachedIcebergFactory.class.getClassLoader();
-    return type.cast(Proxy.newProxyInstance(loader, new Class<?>[] {type}, handler));
   }
 }

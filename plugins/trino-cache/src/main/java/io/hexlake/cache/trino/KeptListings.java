@@ -10,21 +10,17 @@ import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.plugin.iceberg.HexlakeTables;
 import io.trino.plugin.iceberg.IcebergMetadata;
 import io.trino.plugin.iceberg.IcebergTableName;
-import io.trino.spi.Page;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.FixedPageSource;
 import io.trino.spi.connector.RecordPageSource;
 import io.trino.spi.connector.SchemaTableName;
-import io.trino.spi.connector.SourcePage;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseTable;
@@ -40,17 +36,12 @@ final class KeptListings {
   /** A listing takes about 150 bytes for each file and column. A larger one is not kept. */
   private static final long MOST_FILES_TIMES_COLUMNS = 200_000;
 
-  private record Rows(String metadataFile, List<Page> pages) {
-    int bytes() {
-      return (int)
-          Math.min(MOST_BYTES, pages.stream().mapToLong(Page::getRetainedSizeInBytes).sum());
-    }
-  }
+  private record Rows(String metadataFile, PageList pages) {}
 
   private final Cache<SchemaTableName, Rows> newest =
       Caffeine.newBuilder()
           .maximumWeight(MOST_BYTES)
-          .<SchemaTableName, Rows>weigher((name, rows) -> rows.bytes())
+          .<SchemaTableName, Rows>weigher((name, rows) -> rows.pages().bytesUpTo(MOST_BYTES))
           .expireAfterAccess(Duration.ofMinutes(2))
           .scheduler(Scheduler.systemScheduler())
           .build();
@@ -121,23 +112,14 @@ final class KeptListings {
                       kept != null && kept.metadataFile().equals(metadataFile)
                           ? kept
                           : read(transaction, session));
-      return new FixedPageSource(rows.pages());
+      return rows.pages().source();
     }
 
     private Rows read(ConnectorTransactionHandle transaction, ConnectorSession session) {
       List<Type> types =
           getTableMetadata().getColumns().stream().map(ColumnMetadata::getType).toList();
-      List<Page> pages = new ArrayList<>();
-      try (var source =
-          new RecordPageSource(types, listing.cursor(transaction, session, TupleDomain.all()))) {
-        while (!source.isFinished()) {
-          SourcePage page = source.getNextSourcePage();
-          if (page != null) {
-            pages.add(page.getPage());
-          }
-        }
-      }
-      return new Rows(metadataFile, List.copyOf(pages));
+      var cursor = listing.cursor(transaction, session, TupleDomain.all());
+      return new Rows(metadataFile, PageList.of(new RecordPageSource(types, cursor)));
     }
   }
 }

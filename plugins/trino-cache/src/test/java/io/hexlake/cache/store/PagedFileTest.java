@@ -102,6 +102,23 @@ class PagedFileTest {
   }
 
   @Test
+  void aScanFlushesNoPageThatWasReadTwiceButNewerFavouritesDo() throws IOException {
+    open(root.resolve("small"), 10 * PAGE);
+    assertThat(List.of(readTwoPages("hot"), readTwoPages("hot"))).containsExactly(1, 0);
+    read("s3://a/scan", true, 0, content.length);
+    assertThat(readTwoPages("hot")).isZero();
+    for (int day = 0; day < 10; day++) {
+      assertThat(List.of(readTwoPages("day" + day), readTwoPages("day" + day)))
+          .containsExactly(1, 0);
+    }
+    assertThat(readTwoPages("hot")).isEqualTo(1);
+  }
+
+  private int readTwoPages(String name) throws IOException {
+    return read("s3://a/" + name, true, 0, 2 * PAGE);
+  }
+
+  @Test
   void missingPagesComeInOneRequestAndStayAcrossARestart() throws IOException {
     read("s3://a/file", true, 5 * PAGE, 1);
     assertThat(readAll()).isEqualTo(2);
