@@ -38,6 +38,9 @@ _STOCK_MEMORY = {
 # Without our admission, jobs of several slots could each hold some and wait for the rest.
 _ONE_SLOT_EACH = {"parallelism.default": 1}
 
+# Most clients wait for their first turn longer than a gateway keeps an idle session.
+_PATIENCE = {"sql-gateway.session.idle-timeout": "1d"}
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -59,9 +62,9 @@ def rivals(bench: Bench) -> dict[str, Variant]:
 
 def with_pools(bench: Bench, *names: str) -> Variant:
     """Ours, with these pools large and the others as they come."""
-    ours = rivals(bench)["ours"].settings
-    others = {name: value for name, value in ours.items() if name not in LARGE_POOLS}
-    return Variant(others | {name: LARGE_POOLS[name] for name in names})
+    return Variant(
+        {**rivals(bench)["ours"].settings, **{name: LARGE_POOLS[name] for name in names}}
+    )
 
 
 class _Stack(Stack):
@@ -92,7 +95,7 @@ def start(bench: Bench, variants: Mapping[str, Variant]) -> dict[str, Connect]:
     for name, variant in variants.items():
         folder = bench.folder / "gateway-config" / name
         folder.mkdir(exist_ok=True)
-        (folder / "config.yaml").write_text(yaml.safe_dump(dict(variant.settings)))
+        (folder / "config.yaml").write_text(yaml.safe_dump({**variant.settings, **_PATIENCE}))
         (folder / "log4j.properties").write_text(logging)
     _Stack(bench, variants).up(variants.keys())
     return {name: _connect(bench, name, variant) for name, variant in variants.items()}

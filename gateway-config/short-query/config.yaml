@@ -60,14 +60,6 @@ sql-gateway.session.plan-cache.ttl: 5min
 # Otherwise a plan holds the table's files as they were, and misses later commits.
 table.exec.iceberg.infer-source-parallelism: false
 
-# --- Pools. The stock sizes follow the cores, but these threads mostly wait.
-rest.server.numThreads: 8
-cluster.io-pool.size: 16
-jobmanager.io-pool.size: 8
-jobmanager.future-pool.size: 4
-# Threads that plan queries are kept, not made for each burst. Stock: 5.
-sql-gateway.worker.threads.min: 16
-
 # --- Finished jobs are kept in memory instead of in files, and only the last few.
 jobstore.type: Memory
 jobstore.max-capacity: 50

@@ -68,6 +68,22 @@ def test_a_new_query_reuses_the_aggregation_that_another_has_compiled(lake):
     assert 0 < aggregations() <= before
 
 
+@pytest.mark.parametrize("width", [3, 120])
+def test_long_generated_code_is_split_wherever_an_operator_holds_it(lake, width):
+    sums = ", ".join(f"SUM(n * {factor}) {{0}} AS s{factor}" for factor in range(width))
+    source = f"FROM {lake.schema}.numbers WHERE n BETWEEN 1 AND 3"
+    grouped = f"SELECT MOD(n, 2) AS odd, {sums.format('')} {source} GROUP BY MOD(n, 2)"
+    running = f"SELECT n, {sums.format('OVER (ORDER BY n)')} {source}"
+    with client(lake) as flink:
+        rows = flink.run(
+            f"SELECT a.*, b.* FROM ({grouped}) AS a JOIN ({running}) AS b ON a.odd + 2 = b.n"
+        )
+    assert sorted(rows) == [
+        (odd, *(own * f for f in range(width)), odd + 2, *(so_far * f for f in range(width)))
+        for odd, own, so_far in [(0, 2, 3), (1, 4, 6)]
+    ]
+
+
 @pytest.fixture(scope="module")
 def trips(lake):
     """300 rows, in three partitions and three commits."""

@@ -88,7 +88,7 @@ public final class QueryCluster {
             .getNow()
             .orElseThrow(
                 () -> new IllegalStateException("The cluster's JobManager does not answer."));
-    code.reuseIn(graph);
+    code.splitIn(graph, configuration);
     small.serialize(graph, Query.hasReader(graph) ? configuration.get(QueryOptions.SMALL_ROWS) : 0);
     Admission.Ticket ticket = admission.enter(slotsOf(graph, configuration));
     Query query = new Query(graph, dispatcher, configuration, loader);

@@ -9,9 +9,11 @@ import org.apache.flink.core.execution.PipelineExecutorFactory;
 
 /** Makes {@code execution.target: short-query} work. */
 public final class QueryExecutorFactory implements PipelineExecutorFactory {
+  public static final String NAME = "short-query";
+
   @Override
   public String getName() {
-    return "short-query";
+    return NAME;
   }
 
   @Override

@@ -1,10 +1,14 @@
 package io.hexlake.queries.gateway;
 
 import static org.apache.flink.configuration.CoreOptions.DEFAULT_PARALLELISM;
+import static org.apache.flink.configuration.DeploymentOptions.TARGET;
 import static org.apache.flink.table.api.config.ExecutionConfigOptions.TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM;
+import static org.apache.flink.table.api.config.TableConfigOptions.MAX_LENGTH_GENERATED_CODE;
 
+import io.hexlake.queries.GeneratedCode;
 import io.hexlake.queries.Query;
 import io.hexlake.queries.QueryCluster;
+import io.hexlake.queries.QueryExecutorFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -74,7 +78,7 @@ final class QueryService {
       arguments[1] = keys == null ? arguments[1] : keys.of((String) arguments[1]);
     }
     if (name.equals("executeStatement")) {
-      arguments[3] = withWideScans((SessionHandle) arguments[0], (Configuration) arguments[3]);
+      arguments[3] = withOwnSettings((SessionHandle) arguments[0], (Configuration) arguments[3]);
     }
     try {
       return method.invoke(flink, arguments);
@@ -83,15 +87,19 @@ final class QueryService {
     }
   }
 
-  /** Iceberg takes no notice of {@code parallelism.default}, and would scan with a single task. */
-  private Configuration withWideScans(SessionHandle session, Configuration ofStatement) {
+  private Configuration withOwnSettings(SessionHandle session, Configuration ofStatement) {
     Configuration all = Configuration.fromMap(flink.getSessionConfig(session));
     all.addAll(ofStatement);
-    return all.get(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM) > 0
-        ? ofStatement
-        : ofStatement
-            .clone()
-            .set(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM, all.get(DEFAULT_PARALLELISM));
+    Configuration own = ofStatement.clone();
+    if (all.get(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM) <= 0) {
+      // Iceberg takes no notice of `parallelism.default`, and would scan with a single task.
+      own.set(TABLE_EXEC_RESOURCE_DEFAULT_PARALLELISM, all.get(DEFAULT_PARALLELISM));
+    }
+    if (QueryExecutorFactory.NAME.equals(all.get(TARGET))
+        && !all.contains(MAX_LENGTH_GENERATED_CODE)) {
+      own.set(MAX_LENGTH_GENERATED_CODE, GeneratedCode.LENGTH_LEFT_WHOLE);
+    }
+    return own;
   }
 
   private SessionHandle openSession(SessionEnvironment environment) {
