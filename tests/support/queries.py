@@ -43,14 +43,17 @@ def client(lake):
         yield Client(endpoints.url("query-gateway"), session)
 
 
-def overview(lake):
-    url = f"http://127.0.0.1:{lake.port('query-jobmanager')}/overview"
+def _ask_job_manager(lake, path):
+    url = f"http://127.0.0.1:{lake.port('query-jobmanager')}{path}"
     return httpx.get(url, trust_env=False).json()
 
 
+def overview(lake):
+    return _ask_job_manager(lake, "/overview")
+
+
 def tasks_of(lake, job_name):
-    url = f"http://127.0.0.1:{lake.port('query-jobmanager')}/jobs/overview"
-    jobs = httpx.get(url, trust_env=False).json()["jobs"]
+    jobs = _ask_job_manager(lake, "/jobs/overview")["jobs"]
     return [job["tasks"]["total"] for job in jobs if job["name"] == job_name]
 
 

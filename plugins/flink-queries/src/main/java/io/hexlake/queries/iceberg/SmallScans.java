@@ -118,19 +118,23 @@ final class SmallScans {
       Expression ofPartitions = Projections.inclusive(spec, isCaseSensitive).project(rows);
       var partitions = new Evaluator(spec.partitionType(), ofPartitions, isCaseSensitive);
       var bounds = new InclusiveMetricsEvaluator(spec.schema(), rows, isCaseSensitive);
-      return files.stream()
-          .filter(file -> partitions.eval(file.partition()) && bounds.eval(file))
-          .map(file -> task(file, spec))
-          .toList();
+      List<DataFile> matching =
+          files.stream()
+              .filter(file -> partitions.eval(file.partition()) && bounds.eval(file))
+              .toList();
+      return matching.isEmpty() ? List.of() : asTasks(matching, spec);
     }
 
-    private FileScanTask task(DataFile file, PartitionSpec spec) {
-      return new BaseFileScanTask(
-          file.copyWithoutStats(),
-          null,
-          SchemaParser.toJson(spec.schema()),
-          PartitionSpecParser.toJson(spec),
-          ResidualEvaluator.of(spec, rows, isCaseSensitive));
+    private List<FileScanTask> asTasks(List<DataFile> files, PartitionSpec spec) {
+      String schemaJson = SchemaParser.toJson(spec.schema());
+      String specJson = PartitionSpecParser.toJson(spec);
+      ResidualEvaluator residuals = ResidualEvaluator.of(spec, rows, isCaseSensitive);
+      return files.stream()
+          .<FileScanTask>map(
+              file ->
+                  new BaseFileScanTask(
+                      file.copyWithoutStats(), null, schemaJson, specJson, residuals))
+          .toList();
     }
 
     private PartitionSpec specOf(ManifestFile manifest) {
