@@ -177,7 +177,7 @@ def test_a_query_over_a_file_is_a_reading_flag(lake):
 def test_a_killed_load_is_completed_by_running_it_again(lake):
     events = traffic(4, at("10:00"), 20, 60, actors=0)
     command = ["load", lake.write("events.csv", events), "--side", "demand"]
-    for job in ("ingest", "features"):
+    for job in ("ingest", "features_from_counts"):
         process = lake.start(*command)
         wait_for(lambda job=job: any(j["name"].endswith(job) for j in lake.running_jobs()))
         process.kill()

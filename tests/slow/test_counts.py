@@ -210,7 +210,8 @@ def test_a_query_is_loaded_once_in_whatever_order_its_rows_come(counted, lake):
 def test_training_outlives_the_events_by_the_counts_or_else_the_rows(lake, expired):
     EXAMPLE.write(lake)
     load(lake)
-    rules = {"keep": dict.fromkeys([*expired, "features_15min", "features_hourly"], "1d")}
+    lengths = dict.fromkeys([*expired, "features_15min", "features_hourly"], "1d")
+    rules = {"keep": {"counts": "forever", **lengths}}
     write_namespaces(lake, economy=rules, van=rules)
     lake.run("maintain")
     assert [lake.scalar(f"select count(*) from {table}") for table in expired] == [0, 0]

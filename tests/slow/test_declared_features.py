@@ -104,10 +104,9 @@ def test_the_example_through_every_command(stream):
     assert "fare_mean_ring0_60min" in lake.run("sql", "--engine", "flink", one_row).stdout
     assert "hexagons" in lake.run("map").stdout
     lake.run("render", "scripts")
-    assert (
-        "INTERVAL '1:00' HOUR TO MINUTE"
-        in (lake.folder / "scripts/features-cancellations.sql").read_text()
-    )
+    scripts = lake.folder / "scripts"
+    assert "INTERVAL '1:00' HOUR TO MINUTE" in (scripts / "stream.sql").read_text()
+    assert "fare_mean_ring3_60min" in (scripts / "features-cancellations.sql").read_text()
 
     lake.run("forget", "--actor", "ann", "--yes")
     demand = [ride for ride in demand if ride.actor_id != "ann"]

@@ -45,6 +45,15 @@ def end(process, number=signal.SIGTERM):
     assert process.returncode == 128 + number
 
 
+@pytest.fixture
+def hang_ups():
+    """Under `nohup`, the commands would inherit that SIGHUP is ignored, and keep it so."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("hang_ups")
 def test_trinos_queries_end_with_sql_and_the_next_one_says_that_it_waits(lake):
     running = [lake.start("sql", TRINO_ENDLESS) for _ in range(2)]
     wait_for(lambda: endless_queries(lake) == ["RUNNING"] * 2)
