@@ -10,4 +10,7 @@ SET 'table.optimizer.reuse-source-enabled' = 'false';
 -- noqa: disable=PRS
 LOAD MODULE hexlake;
 
+-- The same catalog, without the filters that Iceberg would misread.
+DROP CATALOG lake;
+CREATE CATALOG lake WITH (${catalog_options}, 'type' = 'iceberg-exact');
 USE CATALOG lake;

@@ -132,6 +132,64 @@ def test_a_query_is_one_task_if_the_files_that_it_needs_have_few_rows(lake):
         assert tasks("n > 199", sum(range(200, 301))) == [3]
 
 
+@pytest.fixture(scope="module")
+def readings(lake):
+    """A file for each hour. Berlin's clocks go back at 01:00 UTC, when n is 6."""
+    lake.query(
+        "create table readings with (partitioning = array['hour(t)']) as "
+        "select n, cast(n / 10e0 as real) as r, n / 10e0 as d, cast(n as decimal(5, 2)) as m, t, "
+        "cast(t as timestamp(6)) as plain from (select n, "
+        "timestamp '2024-10-26 22:00:00.000000 UTC' + n * interval '30' minute as t "
+        "from unnest(sequence(0, 11)) as numbers (n))"
+    )
+
+
+@pytest.mark.usefixtures("readings")
+def test_a_literal_of_another_type_than_its_column_loses_no_row(lake):
+    expected = {
+        "r > 0.55": range(6, 12),
+        "r > 0.2e0": range(2, 12),  # the nearest float is above 0.2
+        "r > 0.2": range(2, 12),
+        "r > CAST(0.2 AS FLOAT)": range(3, 12),
+        "0.25 < d AND d <= 0.5": [3, 4, 5],
+        "n < 1.5 OR n = 7": [0, 1, 7],
+        "m IN (2.0, 3.000)": [2, 3],
+        "t BETWEEN TIMESTAMP '2024-10-27 00:30:00' AND TIMESTAMP '2024-10-27 01:00:00'": [1, 2],
+        "t >= TIMESTAMP '2024-10-27 03:00:00'": [8, 9, 10, 11],
+        "n > 3 AND t <= TIMESTAMP '2024-10-27 02:00:00.000001'": [4, 6],
+        "plain < TIMESTAMP '2024-10-26 22:30:00.000000001'": [0, 1],
+        "plain < CAST('2024-10-26 22:31:00' AS TIMESTAMP_LTZ(3))": [0, 1],
+    }
+    with client(lake) as flink:
+        flink.run(f"USE {lake.schema}; SET 'table.local-time-zone' = 'Europe/Berlin'")
+        found = {where: flink.run(f"SELECT n FROM readings WHERE {where}") for where in expected}
+    assert {where: sorted(n for (n,) in rows) for where, rows in found.items()} == {
+        where: list(numbers) for where, numbers in expected.items()
+    }
+
+
+@pytest.mark.usefixtures("readings")
+def test_a_local_time_still_rules_files_out(lake):
+    with client(lake) as flink:
+        rows = flink.run(
+            "SET 'table.local-time-zone' = 'Asia/Tokyo'; SET 'hexlake.query.small-rows' = '2';"
+            f"SET 'pipeline.name' = 'tokyo'; SELECT SUM(n) FROM {lake.schema}.readings "
+            "WHERE t BETWEEN TIMESTAMP '2024-10-27 08:00:00' AND TIMESTAMP '2024-10-27 08:30:00'"
+        )
+    assert (rows, wait_for(lambda: tasks_of(lake, "tokyo"))) == ([(2 + 3,)], [1])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("timout", "1s"), ("abandoned-after", "banana"), ("small-rows", "x")]
+)
+def test_a_wrong_setting_is_named(lake, name, value):
+    with client(lake) as flink:
+        with pytest.raises(HexlakeError, match=f"'hexlake.query.{name}'"):
+            flink.run(f"SET 'hexlake.query.{name}' = '{value}'; SELECT 1")
+        assert flink.run(f"RESET 'hexlake.query.{name}'; SELECT 1") == [(1,)]
+    assert slots_become_free(lake)
+
+
 def test_a_small_query_sees_deletions_new_columns_and_older_commits(lake):
     lake.query("create table changing as select n from numbers")
     first = lake.scalar('select snapshot_id from "changing$snapshots"')

@@ -70,3 +70,15 @@ def test_a_workflow_returns_its_result_and_prints_none(lake, monkeypatch, capsys
 def test_a_schema_that_is_not_there_is_named(lake):
     error = lake.run("sql", "select * from features", "--schema", "typo", status=1).stderr
     assert "The schema typo has no tables yet" in error
+
+
+@pytest.mark.parametrize(
+    ("engine", "query", "hint"),
+    [
+        ("trino", "select ring7_9min", "`hexlake features` lists"),
+        ("flink", "select ring7_9min", "`hexlake features` lists"),
+        ("flink", "select position, 1", "If position is a name, Flink needs it in backticks"),
+    ],
+)
+def test_a_usual_mistake_gets_a_hint(lake, engine, query, hint):
+    assert hint in lake.run("sql", "--engine", engine, query, status=1).stderr

@@ -147,9 +147,8 @@ class TestEverythingOwn:
         assert lake.scalar("select sum(ring0_mean) * 15 from features_15min") == pytest.approx(
             sum(row[0] for key, row in expected.items() if key[0] <= complete)
         )
-        count = lake.run(
-            "sql", "--engine", "flink", "--format", "csv", "select count(*) as n from features"
-        )
+        query = "select count(*) as n from features where ring0_1min > -0.5"
+        count = lake.run("sql", "--engine", "flink", "--format", "csv", query)
         assert count.stdout == f"n\n{len(expected)}\n"
         workers = json.loads(lake.run("cache", "status", "--json").stdout)["workers"]
         assert len(workers) == 2

@@ -28,6 +28,8 @@ class FlinkError(HexlakeError):
     def __init__(self, trace: str) -> None:
         self.lacks_slots = "NoResourceAvailableException" in trace
         causes = [message.strip() or kind for kind, message in _CAUSE.findall(trace)]
+        # Of a setting that does not parse, only an outer cause has the name.
+        causes += [each for each in causes if each.startswith("Could not parse value")]
         cause = causes[-1] if causes else trace.strip()
         super().__init__(_NO_SLOTS if self.lacks_slots else cause, details=trace)
 

@@ -85,6 +85,8 @@ def _connect(
 
 
 def _hint(schema: Schema, exists: bool, engine: Engine, text: str, error: str) -> str:
+    if re.search(r"Column '\w*ring\d+_\d+min' (cannot be resolved|not found)", error):
+        return "`hexlake features` lists the features of this schema."
     if not exists and re.search("does not exist|not found", error):
         return schema.absence()
     if engine is Engine.FLINK and re.search(r"\b(coverage|window_status)\b", text):
@@ -95,4 +97,6 @@ def _hint(schema: Schema, exists: bool, engine: Engine, text: str, error: str) -
         return "Run `hexlake dbt build` first."
     if re.search("Function 'hexlake_", error):
         return "That function is Flink's. Add --engine flink."
+    if engine is Engine.FLINK and (word := re.search(r'Encountered "([A-Za-z_]+)', error)):
+        return f"If {word[1]} is a name, Flink needs it in backticks."
     return ""

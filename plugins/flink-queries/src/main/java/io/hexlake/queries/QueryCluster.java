@@ -83,6 +83,7 @@ public final class QueryCluster {
 
   Query submit(StreamGraph graph, Configuration configuration, ClassLoader loader)
       throws Exception {
+    QueryOptions.check(configuration);
     DispatcherGateway dispatcher =
         dispatchers
             .getNow()

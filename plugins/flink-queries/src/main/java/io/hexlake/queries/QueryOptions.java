@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.Configuration;
 
 /** gateway-config/short-query/ says what each is for. */
 public final class QueryOptions {
@@ -21,4 +22,17 @@ public final class QueryOptions {
       ConfigOptions.key("hexlake.session.statements").stringType().asList().defaultValues();
 
   private QueryOptions() {}
+
+  /** Flink's SET takes any name and value. A bad one must fail its query before it is queued. */
+  static void check(Configuration configuration) {
+    List<ConfigOption<?>> options = List.of(QUEUE_LENGTH, TIMEOUT, ABANDONED_AFTER, SMALL_ROWS);
+    options.forEach(configuration::get);
+    List<String> known = options.stream().map(ConfigOption::key).toList();
+    for (String name : configuration.keySet()) {
+      if (name.startsWith("hexlake.query.") && !known.contains(name)) {
+        throw new IllegalArgumentException(
+            "'%s' is none of %s. RESET it.".formatted(name, String.join(", ", known)));
+      }
+    }
+  }
 }
