@@ -166,5 +166,7 @@ def test_maintain_puts_the_advice_in_force_only_while_the_setting_asks(lake):
     assert [read_day(lake, 1), read_day(lake, 1)] == [{"bypass"}, {"bypass"}]
     lake.run("maintain", HEXLAKE_FOLLOW_CACHE_ADVICE="true")
     assert [read_day(lake, 1), read_day(lake, 1)] == [{"storage"}, {"cache"}]
+    status = lake.run("cache", "status", HEXLAKE_FOLLOW_CACHE_ADVICE="true").stdout
+    assert "advised-cache-filter.json" in status
     lake.run("cache", "status")
     assert (read_day(lake, 1), path.read_text()) == ({"bypass"}, own)

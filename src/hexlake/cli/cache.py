@@ -9,7 +9,7 @@ from hexlake.cli.options import JsonOption
 from hexlake.cli.output import show_bytes, write, write_object
 from hexlake.clients.results import Result
 from hexlake.services.stack import Stack
-from hexlake.workflows.cache import read_figures
+from hexlake.workflows.cache import filter_in_force, read_figures
 
 _SHARED_COLUMNS = {
     "bytes_from_cache": "from cache",
@@ -44,6 +44,8 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
         _show(figures.tables, _TABLE_COLUMNS)
         print()
         _show(figures.workers, _WORKER_COLUMNS)
+        if stack.project.settings.follow_cache_advice:
+            print(printable(f"\nWith follow_cache_advice, the filter is {filter_in_force(stack)}."))
         for problem in figures.problems:
             print(printable(f"Warning: {problem}"))
     if figures.problems:
@@ -56,10 +58,14 @@ def advise(stack: Stack) -> None:
     advice = figures.advice()
     write_object(advice)
     chosen = sum(len(database["tables"]) for database in advice["databases"])
+    next_step = (
+        "The next round of `hexlake maintain` puts the advice in force."
+        if stack.project.settings.follow_cache_advice
+        else "Save it as catalogs/cache-filter.json, and it applies to the next query."
+    )
     say(
         f"This caches {chosen} of {plural(len(figures.tables), 'table')} in "
-        f"{show_bytes(figures.capacity_bytes)}. "
-        "Save it as catalogs/cache-filter.json, and it applies to the next query."
+        f"{show_bytes(figures.capacity_bytes)}. {next_step}"
     )
 
 

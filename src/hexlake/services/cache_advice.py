@@ -4,6 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from hexlake.base.errors import HexlakeError
+
+FILTER_FILE = "catalogs/cache-filter.json"
+
 #: The rest is for uneven spread, copies on replicas, and the page store's own overhead.
 SHARE_PLANNED = 0.8
 
@@ -11,6 +17,7 @@ SHARE_PLANNED = 0.8
 LOWEST_HIT_RATE = 0.1
 
 _MOST_PARTITIONS = 100_000
+_LIMIT = "maxCachedPartitions"
 
 
 def advise(tables: Iterable[Mapping[str, Any]], capacity_bytes: int) -> dict[str, Any]:
@@ -29,7 +36,40 @@ def advise(tables: Iterable[Mapping[str, Any]], capacity_bytes: int) -> dict[str
     for table, partitions in chosen:
         # The room that is left lets each table grow by the same factor, and no further.
         limit = min(_MOST_PARTITIONS, int(partitions * planned / (planned - room)))
-        entries[table["schema_name"]].append(
-            {"name": table["table_name"], "maxCachedPartitions": limit}
-        )
+        entries[table["schema_name"]].append({"name": table["table_name"], _LIMIT: limit})
     return {"databases": [{"name": name, "tables": entries[name]} for name in sorted(entries)]}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    limit: int | None = Field(None, alias="maxCachedPartitions", ge=0)
+
+
+class _Database(BaseModel):
+    name: str
+    tables: list[_Table]
+
+
+class _Filter(BaseModel):
+    databases: list[_Database]
+
+
+def lay_over(
+    own_filter: str, advice: Mapping[str, Any], tables: Iterable[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """The advice decides on the tables that were read. The others stay as in the user's filter."""
+    try:
+        own = _Filter.model_validate_json(own_filter).model_dump(by_alias=True, exclude_none=True)
+    except ValidationError as error:
+        raise HexlakeError(f"{FILTER_FILE} is broken: {error.errors()[0]['msg']}.") from error
+    uncached = [
+        {"name": row["schema_name"], "tables": [{"name": row["table_name"], _LIMIT: 0}]}
+        for row in tables
+        if row["partitions_read"] and row["schema_name"] != "*"
+    ]
+    entries: dict[str, dict[str, Any]] = defaultdict(dict)
+    for database in [*own["databases"], *uncached, *advice["databases"]]:
+        entries[database["name"].lower()] |= {t["name"].lower(): t for t in database["tables"]}
+    return {"databases": [{"name": n, "tables": [*entries[n].values()]} for n in sorted(entries)]}

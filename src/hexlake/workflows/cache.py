@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from hexlake.base.console import step
 from hexlake.base.errors import HexlakeError
 from hexlake.base.files import write_json
 from hexlake.lake.schema import Schema
 from hexlake.services import cache_advice
+from hexlake.services.cache_advice import FILTER_FILE
 from hexlake.services.stack import Stack
 from hexlake.services.trino import COORDINATOR
 
@@ -51,22 +53,28 @@ def read_figures(stack: Stack) -> CacheFigures:
         if n["folder_problem"]
     ]
     problems += [
-        f"catalogs/cache-filter.json is broken, so the last good one stays: {n['filter_problem']}"
+        f"{filter_in_force(stack)} is broken, so the last good one stays: {n['filter_problem']}"
         for n in nodes
         if n["filter_problem"]
     ]
     return CacheFigures(tables, workers, problems)
 
 
+def filter_in_force(stack: Stack) -> str:
+    advised = stack.home.advised_cache_filter()
+    is_advised = stack.project.settings.follow_cache_advice and advised.exists()
+    return str(advised) if is_advised else FILTER_FILE
+
+
 def follow_advice(stack: Stack) -> None:
-    """The filter stays as it is while there is nothing to advise, as after Trino's restart."""
     if stack.endpoints.is_own(COORDINATOR):
         raise HexlakeError(
             "follow_cache_advice cannot reach the filter of your own Trino. Remove the setting, "
             "and copy what `hexlake cache advise` prints to its coordinator."
         )
-    figures = read_figures(stack)
-    advice = cache_advice.advise(figures.tables, figures.capacity_bytes)
-    if advice["databases"]:
-        write_json(stack.home.advised_cache_filter(), advice)
+    with step("Putting the cache's advice in force"):
+        figures = read_figures(stack)
+        advice = cache_advice.advise(figures.tables, figures.capacity_bytes)
+        combined = cache_advice.lay_over(stack.project.read(FILTER_FILE), advice, figures.tables)
+        write_json(stack.home.advised_cache_filter(), combined)
         stack.up({"trino"})  # which links the filter

@@ -9,13 +9,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Which tables are cached, and how many partitions of each. */
 public final class CacheFilter {
   public static final CacheFilter NOTHING = new CacheFilter(Map.of());
   public static final int ALL_PARTITIONS = Integer.MAX_VALUE;
 
-  private static final String ANY_SCHEMA = "*";
+  private static final String ANY = "*";
   private static final String LIMIT = "maxCachedPartitions";
   private static final JsonMapper JSON =
       JsonMapper.builder()
@@ -35,9 +36,9 @@ public final class CacheFilter {
     try {
       root = JSON.readTree(json.replaceFirst("^\uFEFF", ""));
     } catch (JacksonException e) {
+      String problem = e.getOriginalMessage().replaceFirst(" \\([^(]*\\[Source: .*", "");
       throw new IllegalArgumentException(
-          "not JSON at line %d: %s".formatted(e.getLocation().getLineNr(), e.getOriginalMessage()),
-          e);
+          "not JSON at line %d: %s".formatted(e.getLocation().getLineNr(), problem), e);
     }
     checkFields(root, "databases");
     Map<TableName, Integer> limits = new HashMap<>();
@@ -54,10 +55,17 @@ public final class CacheFilter {
     return new CacheFilter(limits);
   }
 
-  /** Zero for a table that is not cached. An entry under its own schema wins over one under *. */
+  /** Zero for a table that is not cached. The table's name wins over *, and then the schema's. */
   public int maxCachedPartitions(TableName name) {
-    return limits.getOrDefault(
-        name, limits.getOrDefault(new TableName(ANY_SCHEMA, name.table()), 0));
+    return Stream.of(
+            name,
+            new TableName(ANY, name.table()),
+            new TableName(name.schema(), ANY),
+            new TableName(ANY, ANY))
+        .filter(limits::containsKey)
+        .findFirst()
+        .map(limits::get)
+        .orElse(0);
   }
 
   private static JsonNode list(JsonNode parent, String field) {

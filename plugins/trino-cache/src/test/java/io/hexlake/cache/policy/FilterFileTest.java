@@ -31,6 +31,21 @@ class FilterFileTest {
     assertThat(filter.maxCachedPartitions(new TableName("city", "riders"))).isZero();
   }
 
+  @Test
+  void aStarStandsForTheTablesThatAreNotNamed() {
+    CacheFilter filter =
+        CacheFilter.parse(
+            """
+            {"databases": [
+              {"name": "*", "tables": [{"name": "*"}, {"name": "trips", "maxCachedPartitions": 0}]},
+              {"name": "city", "tables": [{"name": "*", "maxCachedPartitions": 2}]}]}
+            """);
+    assertThat(filter.maxCachedPartitions(TRIPS)).isZero();
+    assertThat(filter.maxCachedPartitions(new TableName("city", "zones"))).isEqualTo(2);
+    assertThat(filter.maxCachedPartitions(new TableName("other", "zones")))
+        .isEqualTo(CacheFilter.ALL_PARTITIONS);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -52,7 +67,7 @@ class FilterFileTest {
     FilterFile file = new FilterFile(path);
     assertThat(file.problem()).isEmpty();
     Files.writeString(path, GOOD.replace(good, bad));
-    assertThat(file.problem().orElseThrow()).contains(problem);
+    assertThat(file.problem().orElseThrow()).contains(problem).doesNotContain("REDACTED");
     assertThat(file.current().maxCachedPartitions(TRIPS)).isEqualTo(100);
     Files.writeString(path, GOOD.replace("100", "7"));
     assertThat(file.current().maxCachedPartitions(TRIPS)).isEqualTo(7);
