@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexlake.base.errors import HexlakeError
+from hexlake.config.project import Project
+from hexlake.services.home import Home
 
 FILTER_FILE = "catalogs/cache-filter.json"
 
@@ -18,6 +21,12 @@ LOWEST_HIT_RATE = 0.1
 
 _MOST_PARTITIONS = 100_000
 _LIMIT = "maxCachedPartitions"
+
+
+def followed_advice(project: Project, home: Home) -> Path | None:
+    """The file of the advised filter, if that is in force instead of the project's."""
+    advised = home.advised_cache_filter()
+    return advised if project.settings.follow_cache_advice and advised.exists() else None
 
 
 def advise(tables: Iterable[Mapping[str, Any]], capacity_bytes: int) -> dict[str, Any]:

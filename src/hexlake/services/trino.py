@@ -7,6 +7,7 @@ from hexlake.clients.trino import Trino, is_missing_table
 from hexlake.config.catalog_options import SECRET_VARIABLE
 from hexlake.config.endpoints import CATALOG, HOST, Endpoints
 from hexlake.config.project import Project
+from hexlake.services.cache_advice import FILTER_FILE, followed_advice
 from hexlake.services.install import versions
 from hexlake.services.install.java import java
 from hexlake.services.install.trino import trino_home
@@ -59,10 +60,8 @@ class TrinoNode(Service):
 
     def follow_project(self) -> None:
         """Through a link, so that another project folder's filter needs no restart either."""
-        link, target = self.home.path / _FILTER, self.project.path(f"catalogs/{_FILTER}")
-        advised = self.home.advised_cache_filter()
-        if self.project.settings.follow_cache_advice and advised.exists():
-            target = advised
+        link = self.home.path / _FILTER
+        target = followed_advice(self.project, self.home) or self.project.path(FILTER_FILE)
         if not link.is_symlink() or link.readlink() != target:
             link.unlink(missing_ok=True)
             link.symlink_to(target)

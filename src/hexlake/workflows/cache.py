@@ -61,9 +61,7 @@ def read_figures(stack: Stack) -> CacheFigures:
 
 
 def filter_in_force(stack: Stack) -> str:
-    advised = stack.home.advised_cache_filter()
-    is_advised = stack.project.settings.follow_cache_advice and advised.exists()
-    return str(advised) if is_advised else FILTER_FILE
+    return str(cache_advice.followed_advice(stack.project, stack.home) or FILTER_FILE)
 
 
 def follow_advice(stack: Stack) -> None:
