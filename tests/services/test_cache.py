@@ -137,10 +137,14 @@ def test_a_damaged_or_missing_folder_gives_the_same_rows(lake):
     assert worker["damaged_pages"] >= 2
 
 
-def test_advice_takes_a_table_that_is_read_again_and_not_one_that_is_scanned_once(lake):
+def test_advice_takes_a_table_that_is_read_again_and_not_one_scanned_once_or_dropped(lake):
     path = set_filter(lake)
     lake.query("create table copy as select * from trips")
     lake.query("select sum(n) from copy")
+    lake.query("create table dropped as select n from unnest(sequence(1, 1000)) as t (n)")
+    for _ in range(4):
+        lake.query("select sum(n) from dropped")
+    lake.query("drop table dropped")
     for _ in range(3):
         lake.query("select sum(n) from trips")
     tables = json.loads(lake.run("cache", "status", "--json").stdout)["tables"]
@@ -150,7 +154,8 @@ def test_advice_takes_a_table_that_is_read_again_and_not_one_that_is_scanned_onc
         4096 * blocks,
         4,
     )
-    assert (own["trips"]["possible_hit_rate"], own["copy"]["possible_hit_rate"]) == (0.75, 0)
+    possible = {name: table["possible_hit_rate"] for name, table in own.items()}
+    assert possible == {"trips": 0.75, "copy": 0, "dropped": 0.75}
 
     path.write_text(lake.run("cache", "advise").stdout)
     advised = {each["name"]: each["tables"] for each in json.loads(path.read_text())["databases"]}

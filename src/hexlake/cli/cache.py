@@ -9,7 +9,7 @@ from hexlake.cli.options import JsonOption
 from hexlake.cli.output import show_bytes, write, write_object
 from hexlake.clients.results import Result
 from hexlake.services.stack import Stack
-from hexlake.workflows.cache import filter_in_force, read_figures
+from hexlake.workflows.cache import filter_in_force, read_figures, read_figures_for_advice
 
 _SHARED_COLUMNS = {
     "bytes_from_cache": "from cache",
@@ -54,7 +54,7 @@ def status(stack: Stack, as_json: JsonOption = False) -> None:
 
 def advise(stack: Stack) -> None:
     """Print a cache filter that fits the disks, from what queries have read lately."""
-    figures = read_figures(stack)
+    figures = read_figures_for_advice(stack)
     advice = figures.advice()
     write_object(advice)
     chosen = sum(len(database["tables"]) for database in advice["databases"])

@@ -37,8 +37,7 @@ def advise(tables: Iterable[Mapping[str, Any]], capacity_bytes: int) -> dict[str
     for table in sorted(worthy, key=lambda table: -table["possible_hit_rate"]):
         per_partition = table["working_set_bytes"] / table["partitions_read"]
         partitions = min(table["partitions_read"], int(room / per_partition))
-        # The plugin counts the tables beyond its limit together, under *.
-        if partitions and table["schema_name"] != "*":
+        if partitions:
             chosen.append((table, partitions))
             room -= partitions * per_partition
     entries = defaultdict(list)
@@ -76,7 +75,7 @@ def lay_over(
     uncached = [
         {"name": row["schema_name"], "tables": [{"name": row["table_name"], _LIMIT: 0}]}
         for row in tables
-        if row["partitions_read"] and row["schema_name"] != "*"
+        if row["partitions_read"]
     ]
     entries: dict[str, dict[str, Any]] = defaultdict(dict)
     for database in [*own["databases"], *uncached, *advice["databases"]]:

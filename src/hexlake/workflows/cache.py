@@ -1,6 +1,7 @@
 """Reads the figures of Trino's cache, and advises a filter or follows that advice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 from hexlake.base.console import step
@@ -60,6 +61,14 @@ def read_figures(stack: Stack) -> CacheFigures:
     return CacheFigures(tables, workers, problems)
 
 
+def read_figures_for_advice(stack: Stack) -> CacheFigures:
+    """Leaves out dropped tables, and the row `*` that sums those beyond the plugin's limit."""
+    figures = read_figures(stack)
+    name = itemgetter("schema_name", "table_name")
+    existing = {name(row) for row in Schema(stack).run_file("sql/cache/existing_tables.sql")}
+    return replace(figures, tables=[row for row in figures.tables if name(row) in existing])
+
+
 def filter_in_force(stack: Stack) -> str:
     return str(cache_advice.followed_advice(stack.project, stack.home) or FILTER_FILE)
 
@@ -71,7 +80,7 @@ def follow_advice(stack: Stack) -> None:
             "and copy what `hexlake cache advise` prints to its coordinator."
         )
     with step("Putting the cache's advice in force"):
-        figures = read_figures(stack)
+        figures = read_figures_for_advice(stack)
         advice = cache_advice.advise(figures.tables, figures.capacity_bytes)
         combined = cache_advice.lay_over(stack.project.read(FILTER_FILE), advice, figures.tables)
         write_json(stack.home.advised_cache_filter(), combined)
